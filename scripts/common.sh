@@ -1,0 +1,100 @@
+# shellcheck shell=sh
+# What ./dev and its scripts share: installing and building. The caller sets $root.
+: "${root:?}"
+
+say() {
+    printf 'dev: %s\n' "$*" >&2
+}
+
+# GROUP, how to tell that it is here (program, pkg-config module or file), Debian's package.
+requirements() {
+    cat <<'END'
+build program cc gcc
+build file /usr/include/stdio.h libc6-dev
+build program clang clang
+build program cmake cmake
+build program ninja ninja-build
+build program pkg-config pkg-config
+build module jansson libjansson-dev
+build module hwloc libhwloc-dev
+build module sndfile libsndfile1-dev
+build module libpng libpng-dev
+test module cmocka libcmocka-dev
+test file /usr/share/pocketsphinx/test/data/librivox pocketsphinx-testdata
+lint program clang-format clang-format
+lint program clang-tidy clang-tidy
+lint program shellcheck shellcheck
+lint program git git
+bench module fftw3f libfftw3-dev
+package program patchelf patchelf
+END
+}
+
+is_present() {
+    case $1 in
+    program) command -v "$2" >/dev/null ;;
+    module) pkg-config --exists "$2" 2>/dev/null ;;
+    file) [ -e "$2" ] ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# need GROUP...
+need() {
+    missing=$(requirements | while read -r group kind name package; do
+        case " $* " in *" $group "*) is_present "$kind" "$name" || printf '%s ' "$package" ;; esac
+    done)
+    [ -n "$missing" ] || return 0
+    if ! command -v apt-get >/dev/null; then
+        say "please install what Debian calls: $missing"
+        say "going on in case they are here under other names"
+        return 0
+    fi
+    say "installing $missing"
+    as_root apt-get update -qq >&2 || say "the package lists may be out of date"
+    # shellcheck disable=SC2086 # a list of words
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        $missing >&2
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    output=$("$@" 2>&1) || {
+        printf '%s\n' "$output" >&2
+        return 1
+    }
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+    folder=$root/$1
+    shift
+    if [ $# -gt 0 ] || [ ! -f "$folder/build.ninja" ]; then
+        quietly cmake -S "$root" -B "$folder" -G Ninja -DGPUVET_WERROR="${GPUVET_WERROR:-OFF}" "$@"
+    fi
+}
+
+# build FOLDER TARGET [CMAKE_OPTION...]; prints nothing on stdout, which is the program's.
+build() {
+    name=$1 target=$2
+    shift 2
+    [ -x "$root/$name/gpuvet" ] || say "building in $name/"
+    configure "$name" "$@"
+    quietly ninja -C "$root/$name" -j "$(nproc)" "$target"
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    cd "$root/$1" || return
+    shift
+    ctest --output-on-failure --no-tests=error -j "$(nproc)" "$@"
+}
+
+# The files of the project that match the patterns, committed or not.
+project_files() {
+    git -C "$root" ls-files --cached --others --exclude-standard -- "$@" | sort -u |
+        while read -r file; do [ ! -e "$root/$file" ] || printf '%s\n' "$file"; done
+}

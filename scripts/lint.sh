@@ -1,0 +1,30 @@
+#!/bin/sh
+# Lints the files or folders named, or all: source, tests, benchmarks and scripts.
+set -eu
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/common.sh
+. "$root/scripts/common.sh"
+
+need build test lint
+configure build -DGPUVET_TESTS=ON
+cd "$root"
+files=$(project_files "$@" | grep -v '^tests/fixtures/')
+
+matching() {
+    printf '%s\n' "$files" | grep -E "$1" || true
+}
+
+say "clang-format"
+matching '\.(c|h|cu)$' | xargs -r clang-format --dry-run --Werror
+
+say "shellcheck"
+matching . | xargs -r grep -IlE '^#!/bin/(ba)?sh|^# shellcheck shell' | xargs -r shellcheck -x
+
+# The analyser's default depth would take most of CI's time on a few long functions.
+say "clang-tidy"
+# shellcheck disable=SC2016 # the inner shell expands it
+matching '\.c$|^src/.*\.cu$' | xargs -r -n 4 -P "$(nproc)" sh -c '
+    output=$(clang-tidy --quiet -p build --extra-arg=-Wno-unknown-warning-option \
+        --extra-arg=-Xclang --extra-arg=-analyzer-config \
+        --extra-arg=-Xclang --extra-arg=max-nodes=15000 "$@" 2>&1) ||
+        { printf "%s\n" "$output" | grep -v "warnings\? generated"; exit 1; }' sh

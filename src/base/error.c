@@ -1,0 +1,39 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local char last_error[GV_ERROR_CAPACITY];
+
+GV_PRINTF(1, 0) static void record(const char *format, va_list arguments)
+{
+    char message[GV_ERROR_CAPACITY]; /* an argument may be last_error itself */
+    vsnprintf(message, sizeof message, format, arguments);
+    memcpy(last_error, message, strlen(message) + 1);
+}
+
+void gv_error_set(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record(format, arguments);
+    va_end(arguments);
+}
+
+void gv_error_set_errno(const char *format, ...)
+{
+    char buffer[128];
+    const char *reason = strerror_r(errno, buffer, sizeof buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    record(format, arguments);
+    va_end(arguments);
+    gv_error_set("%s: %s", last_error, reason);
+}
+
+const char *gv_last_error(void)
+{
+    return last_error;
+}

@@ -1,0 +1,116 @@
+#include "base/host.h"
+
+#include "base/cgroup.h"
+#include "base/text.h"
+
+#include <hwloc.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static gv_host host;
+static pthread_once_t host_once = PTHREAD_ONCE_INIT;
+
+static int count_reachable(hwloc_topology_t topology, hwloc_const_cpuset_t allowed,
+                           hwloc_obj_type_t type, size_t *cache_bytes)
+{
+    int count = 0;
+    hwloc_obj_t object = NULL;
+    while ((object = hwloc_get_next_obj_covering_cpuset_by_type(topology, allowed, type, object))) {
+        count++;
+        if (cache_bytes)
+            *cache_bytes += object->attr->cache.size;
+    }
+    return count;
+}
+
+static void read_topology(hwloc_topology_t topology, hwloc_cpuset_t allowed)
+{
+    if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS) != 0)
+        hwloc_bitmap_copy(allowed, hwloc_topology_get_allowed_cpuset(topology));
+    host.logical_cpus = count_reachable(topology, allowed, HWLOC_OBJ_PU, NULL);
+    host.physical_cores = count_reachable(topology, allowed, HWLOC_OBJ_CORE, NULL);
+    if (count_reachable(topology, allowed, HWLOC_OBJ_L3CACHE, &host.cache_bytes) == 0)
+        count_reachable(topology, allowed, HWLOC_OBJ_L2CACHE, &host.cache_bytes);
+
+    hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
+    const char *name = package ? hwloc_obj_get_info_by_name(package, "CPUModel") : NULL;
+    gv_string_copy(host.cpu_name, sizeof host.cpu_name, name ? name : "");
+}
+
+static void look_up_host(void)
+{
+    hwloc_topology_t topology;
+    hwloc_cpuset_t allowed = hwloc_bitmap_alloc();
+    if (allowed && hwloc_topology_init(&topology) == 0) {
+        /* Otherwise hwloc moves this thread to every CPU in turn. */
+        hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+        if (hwloc_topology_load(topology) == 0)
+            read_topology(topology, allowed);
+        hwloc_topology_destroy(topology);
+    }
+    hwloc_bitmap_free(allowed);
+
+    if (host.logical_cpus < 1)
+        host.logical_cpus = (int)GV_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    if (host.physical_cores < 1)
+        host.physical_cores = host.logical_cpus;
+    host.cpu_quota = gv_cgroup_cpu_quota("");
+    /* Rounded down: a team that outruns its quota is stalled as a whole. */
+    host.threads = (int)fmax(1, fmin(host.physical_cores, floor(host.cpu_quota)));
+}
+
+const gv_host *gv_host_get(void)
+{
+    pthread_once(&host_once, look_up_host);
+    return &host;
+}
+
+size_t gv_host_available_memory(void)
+{
+    double kibibytes = gv_cgroup_read_field("/proc/meminfo", "MemAvailable:");
+    double bytes = isnan(kibibytes)
+                       ? (double)sysconf(_SC_AVPHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)
+                       : 1024 * kibibytes;
+    return (size_t)fmin(bytes, gv_cgroup_free_memory(""));
+}
+
+gv_status gv_host_resolve_threads(int *threads)
+{
+    if (*threads < 0 || *threads > GV_MAX_THREADS)
+        return gv_fail(GV_ERROR_ARGUMENT, "threads must be from 1 to %d, not %d", GV_MAX_THREADS,
+                       *threads);
+    if (*threads == 0)
+        *threads = gv_host_get()->threads;
+    return GV_OK;
+}
+
+bool gv_host_has_simd(gv_simd simd)
+{
+#ifdef __x86_64__
+    if (simd == GV_SIMD_AVX512)
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+    if (simd == GV_SIMD_AVX2)
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#endif
+    return simd == GV_SIMD_PORTABLE;
+}
+
+gv_status gv_host_resolve_simd(gv_simd *simd)
+{
+    if (*simd == GV_SIMD_BEST) {
+        for (*simd = GV_SIMD_AVX512; !gv_host_has_simd(*simd);)
+            (*simd)--;
+    }
+    if (!gv_host_has_simd(*simd))
+        return gv_fail(GV_ERROR_ARGUMENT, "this CPU does not have %s", gv_simd_name(*simd));
+    return GV_OK;
+}
+
+const char *gv_simd_name(gv_simd simd)
+{
+    static const char *const names[] = {"the best", "128-bit SIMD", "AVX2", "AVX-512"};
+    return (size_t)simd < GV_COUNT(names) ? names[simd] : "that instruction set";
+}

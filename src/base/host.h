@@ -1,0 +1,33 @@
+/* What this process may use of the machine: affinity and a container's limits count. */
+#ifndef GV_BASE_HOST_H
+#define GV_BASE_HOST_H
+
+#include "base/error.h"
+
+#include <gpuvet/backend.h>
+
+typedef struct gv_host {
+    int logical_cpus;   /* in our affinity mask */
+    int physical_cores; /* that hold those CPUs */
+    double cpu_quota;   /* in CPUs; infinite without one */
+    int threads;        /* the default: physical cores, within the quota */
+    size_t cache_bytes; /* all last-level caches that we can reach; 0 if unknown */
+    char cpu_name[80];
+} gv_host;
+
+/* Looked up once. */
+const gv_host *gv_host_get(void);
+
+/* What can be allocated now without swapping or passing the cgroup's limit. */
+size_t gv_host_available_memory(void);
+
+/* 0 becomes the default; a count outside 0 to GV_MAX_THREADS is refused. */
+gv_status gv_host_resolve_threads(int *threads);
+
+/* GV_SIMD_BEST becomes the widest set here; one that this CPU lacks is refused. */
+gv_status gv_host_resolve_simd(gv_simd *simd);
+
+bool gv_host_has_simd(gv_simd simd);
+const char *gv_simd_name(gv_simd simd);
+
+#endif

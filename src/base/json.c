@@ -1,0 +1,100 @@
+#include "base/json.h"
+
+#include <math.h>
+
+json_t *gv_json_text(const char *string)
+{
+    if (!string)
+        return json_null();
+    gv_text printable = {0};
+    gv_text_add_printable(&printable, string);
+    json_t *value = json_string(printable.failed ? string : gv_text_string(&printable));
+    gv_text_free(&printable);
+    return value;
+}
+
+json_t *gv_json_number(double number)
+{
+    return isfinite(number) ? json_real(number) : json_null();
+}
+
+void gv_json_set_text(json_t *object, const char *key, const char *string)
+{
+    json_object_set_new(object, key, gv_json_text(string));
+}
+
+void gv_json_set_number(json_t *object, const char *key, double number)
+{
+    json_object_set_new(object, key, gv_json_number(number));
+}
+
+void gv_json_set_integer(json_t *object, const char *key, int64_t integer)
+{
+    json_object_set_new(object, key, json_integer(integer));
+}
+
+void gv_json_set_bool(json_t *object, const char *key, bool value)
+{
+    json_object_set_new(object, key, json_boolean(value));
+}
+
+json_t *gv_json_child_object(json_t *object, const char *key)
+{
+    if (!json_is_object(json_object_get(object, key)))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+json_t *gv_json_child_array(json_t *object, const char *key)
+{
+    if (!json_is_array(json_object_get(object, key)))
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
+json_t *gv_json_append_object(json_t *array)
+{
+    json_t *object = json_object();
+    return json_array_append_new(array, object) == 0 ? object : NULL;
+}
+
+const char *gv_json_get_text(const json_t *object, const char *key, const char *otherwise)
+{
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : otherwise;
+}
+
+int64_t gv_json_get_integer(const json_t *object, const char *key, int64_t otherwise)
+{
+    const json_t *value = json_object_get(object, key);
+    if (json_is_integer(value))
+        return json_integer_value(value);
+    /* Tools such as jq write a large integer back as a real. */
+    double number = gv_json_get_number(object, key);
+    return number == rint(number) && fabs(number) < 0x1p63 ? (int64_t)number : otherwise;
+}
+
+bool gv_json_get_bool(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_true(value);
+}
+
+double gv_json_get_number(const json_t *object, const char *key)
+{
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+static int append_to_text(const char *bytes, size_t length, void *text)
+{
+    gv_text_append(text, bytes, length);
+    return 0;
+}
+
+void gv_json_dump(const json_t *value, size_t flags, gv_text *out)
+{
+    if (json_dump_callback(value, append_to_text, out, flags) != 0)
+        out->failed = true;
+    gv_text_add(out, "\n");
+}

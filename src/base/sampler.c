@@ -1,0 +1,63 @@
+#include "base/sampler.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+gv_timing gv_timing_of(double *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    /* The rank of the true median is binomial, so this needs no assumption about the noise. */
+    double outside = floor(((double)count - 1.96 * sqrt((double)count)) / 2);
+    size_t skipped = (size_t)fmax(0, outside - 1);
+    return (gv_timing){.seconds = (samples[(count - 1) / 2] + samples[count / 2]) / 2,
+                       .low = samples[skipped],
+                       .high = samples[count - 1 - skipped],
+                       .samples = (int)count};
+}
+
+static gv_status run_once(const gv_contender *contender, double *seconds)
+{
+    GV_TRY(gv_interrupt_check());
+    double start = gv_clock_seconds();
+    *seconds = NAN;
+    GV_TRY(contender->run(contender->context, seconds));
+    if (isnan(*seconds))
+        *seconds = gv_clock_seconds() - start;
+    return GV_OK;
+}
+
+gv_status gv_sample(gv_contender *contenders, size_t count, const gv_sampler_options *options)
+{
+    double samples[GV_SAMPLER_MAX_CONTENDERS][GV_SAMPLER_MAX_SAMPLES];
+    gv_sampler_options given = options ? *options : (gv_sampler_options){0};
+    double deadline = gv_clock_seconds() + (given.budget_seconds > 0 ? given.budget_seconds : 0.2);
+    double tolerance = given.tolerance > 0 ? given.tolerance : 0.03;
+    size_t min_samples = given.min_samples > 0 ? (size_t)given.min_samples : 3;
+    if (count > GV_SAMPLER_MAX_CONTENDERS)
+        return gv_fail(GV_ERROR_ARGUMENT, "at most %d contenders", GV_SAMPLER_MAX_CONTENDERS);
+
+    for (size_t i = 0; i < count && !given.skip_warm_up; i++)
+        GV_TRY(run_once(&contenders[i], &samples[i][0]));
+    for (size_t taken = 1; taken <= GV_SAMPLER_MAX_SAMPLES; taken++) {
+        bool settled = true;
+        for (size_t i = 0; i < count; i++) {
+            gv_timing *timing = &contenders[i].timing;
+            GV_TRY(run_once(&contenders[i], &samples[i][taken - 1]));
+            *timing = gv_timing_of(samples[i], taken);
+            timing->noisy = !(timing->high - timing->low <= 2 * tolerance * timing->seconds);
+            settled = settled && !timing->noisy;
+        }
+        if (taken >= min_samples && (settled || gv_clock_seconds() > deadline))
+            break;
+    }
+    return GV_OK;
+}

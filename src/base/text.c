@@ -1,0 +1,176 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool reserve(gv_text *text, size_t extra)
+{
+    if (text->failed)
+        return false;
+    if (text->capacity - text->length > extra)
+        return true;
+    size_t capacity = GV_MAX(2 * text->capacity, text->length + extra + 64);
+    char *data = realloc(text->data, capacity);
+    if (!data) {
+        text->failed = true;
+        return false;
+    }
+    text->data = data;
+    text->capacity = capacity;
+    return true;
+}
+
+void gv_text_append(gv_text *text, const char *bytes, size_t length)
+{
+    if (!reserve(text, length))
+        return;
+    if (length > 0)
+        memcpy(text->data + text->length, bytes, length);
+    text->length += length;
+    text->data[text->length] = '\0';
+}
+
+void gv_text_add(gv_text *text, const char *string)
+{
+    gv_text_append(text, string, strlen(string));
+}
+
+void gv_text_repeat(gv_text *text, const char *string, size_t times)
+{
+    while (times-- > 0)
+        gv_text_add(text, string);
+}
+
+void gv_text_vprintf(gv_text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    if (length >= 0 && reserve(text, (size_t)length)) {
+        vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
+        text->length += (size_t)length;
+    }
+    va_end(again);
+}
+
+void gv_text_printf(gv_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    gv_text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+static bool is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* The length of the character at `at`, or 0 if it is not well-formed UTF-8. */
+static size_t decode(const char *at, uint32_t *character)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char first = (unsigned char)*at;
+    size_t length = first < 0x80 ? 1 : first < 0xC0 ? 0 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+    if (length == 0 || first > 0xF4)
+        return 0;
+    uint32_t value = length == 1 ? first : first & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (!is_continuation(at[i]))
+            return 0;
+        value = value << 6 | ((unsigned char)at[i] & 0x3Fu);
+    }
+    *character = value;
+    bool surrogate = value >= 0xD800 && value <= 0xDFFF;
+    return value < smallest[length] || value > 0x10FFFF || surrogate ? 0 : length;
+}
+
+static bool is_printable(uint32_t c)
+{
+    bool control = (c < 0x20 && c != '\n') || (c >= 0x7F && c <= 0x9F);
+    bool reorders = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return !control && !reorders;
+}
+
+void gv_text_add_printable(gv_text *text, const char *string)
+{
+    while (*string) {
+        uint32_t character = 0;
+        size_t length = decode(string, &character);
+        if (length > 0 && is_printable(character))
+            gv_text_append(text, string, length);
+        else
+            gv_text_add(text, *string == '\t' ? " " : "?");
+        string += GV_MAX(length, 1);
+    }
+}
+
+void gv_text_add_shell_word(gv_text *text, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=./,:@%";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        gv_text_add(text, word);
+        return;
+    }
+    gv_text_add(text, "'");
+    for (; *word; word++) {
+        if (*word == '\'')
+            gv_text_add(text, "'\\''");
+        else
+            gv_text_append(text, word, 1);
+    }
+    gv_text_add(text, "'");
+}
+
+const char *gv_text_string(const gv_text *text)
+{
+    return text->data ? text->data : "";
+}
+
+gv_status gv_text_status(const gv_text *text)
+{
+    return text->failed ? gv_fail_memory() : GV_OK;
+}
+
+void gv_text_clear(gv_text *text)
+{
+    text->length = 0;
+    if (text->data)
+        text->data[0] = '\0';
+}
+
+void gv_text_free(gv_text *text)
+{
+    free(text->data);
+    *text = (gv_text){0};
+}
+
+size_t gv_string_width(const char *string, size_t length)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < length; i++)
+        width += !is_continuation(string[i]);
+    return width;
+}
+
+void gv_string_copy(char *to, size_t capacity, const char *from)
+{
+    size_t length = strnlen(from, capacity - 1);
+    while (length > 0 && is_continuation(from[length]))
+        length--;
+    memmove(to, from, length);
+    to[length] = '\0';
+}
+
+bool gv_string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool gv_string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}

@@ -1,0 +1,93 @@
+/* Picks the command, runs it, and turns its outcome into a message and an exit status. */
+#include "base/interrupt.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/worker.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A report with a hole in it could pass a bad card, so running out of memory ends the run. No
+ * output file is open while JSON is built. */
+static void *allocate_json(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory) {
+        fputs("gpuvet: out of memory\n", stderr);
+        _exit(CLI_EXIT_USAGE);
+    }
+    return memory;
+}
+
+static gv_status print_version(void)
+{
+    gv_text text = {0};
+    gv_text_printf(&text, "gpuvet %s\n", gv_version());
+    gv_status status = cli_print_text(&text);
+    gv_text_free(&text);
+    return status;
+}
+
+static bool is_help(const char *word)
+{
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_status)
+{
+    const cli_command *command;
+    if (count > 0 && strcmp(words[0], "--version") == 0)
+        return print_version();
+    if (count == 1 && is_help(words[0]))
+        return cli_help_program();
+    if (count > 1 && is_help(words[0])) {
+        GV_TRY(cli_command_find(words[1], &command));
+        return cli_help_command(command);
+    }
+
+    size_t named = count > 0 && words[0][0] != '-';
+    GV_TRY(cli_command_find(named ? words[0] : "check", &command));
+    cli_arguments arguments;
+    gv_status status = cli_arguments_parse(command, words + named, count - named, &arguments);
+    if (status == GV_OK)
+        status = cli_has(&arguments, OPTION_HELP) ? cli_help_command(command)
+                                                  : command->run(&arguments, exit_status);
+    cli_arguments_free(&arguments);
+    return status;
+}
+
+static cli_exit exit_for_failure(gv_status status)
+{
+    bool gpu = status == GV_ERROR_NO_GPU || status == GV_ERROR_GPU || status == GV_ERROR_TIMEOUT;
+    return gpu ? CLI_EXIT_NO_GPU : CLI_EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    json_set_alloc_funcs(allocate_json, free);
+    if (argc == 4 && strcmp(argv[1], CLI_WORKER_COMMAND) == 0)
+        return cli_worker_main(argv[2], argv[3]);
+
+    /* A closed pipe ends us quietly, a file-size limit is an error like a full disk, and the
+     * exit codes of children must not be thrown away, whatever the parent had set. */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    gv_interrupt_catch();
+
+    cli_exit exit_status = CLI_EXIT_OK;
+    gv_status status = dispatch(argv + 1, (size_t)GV_MAX(argc, 1) - 1, &exit_status);
+    if (status != GV_OK) {
+        cli_message("%s", gv_last_error());
+        exit_status = exit_for_failure(status);
+    }
+    if (status == GV_ERROR_INTERRUPTED && gv_interrupt_signal()) {
+        /* Dying of the signal tells a calling shell to stop its loop too. */
+        signal(gv_interrupt_signal(), SIG_DFL);
+        raise(gv_interrupt_signal());
+    }
+    return (int)exit_status;
+}

@@ -1,0 +1,81 @@
+#include "cli/output.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Beside the target, since rename does not cross file systems. Not mkstemp: that ignores umask. */
+static gv_status open_temporary(cli_output *output)
+{
+    static atomic_uint serial;
+    const char *target = gv_text_string(&output->target), *slash = strrchr(target, '/');
+    int folder_length = slash ? (int)(slash + 1 - target) : 0;
+    do {
+        gv_text_clear(&output->temporary);
+        gv_text_printf(&output->temporary, "%.*s.gpuvet-%ld-%u.part", folder_length, target,
+                       (long)getpid(), serial++);
+        GV_TRY(gv_text_status(&output->temporary));
+        output->fd = open(output->temporary.data, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (output->fd < 0 && errno == EEXIST);
+    return output->fd < 0 ? gv_fail_errno("cannot write %s", output->name) : GV_OK;
+}
+
+gv_status cli_output_open(const char *path, cli_output *output)
+{
+    char resolved[PATH_MAX];
+    struct stat old;
+    bool is_stdout = strcmp(path, "-") == 0, exists = !is_stdout && stat(path, &old) == 0;
+    *output = (cli_output){.fd = -1, .name = is_stdout ? "standard output" : path};
+
+    if (is_stdout || (exists && !S_ISREG(old.st_mode))) {
+        output->fd =
+            is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
+        return output->fd < 0 ? gv_fail_errno("cannot write %s", output->name) : GV_OK;
+    }
+    if (exists && access(path, W_OK) != 0)
+        return gv_fail_errno("cannot write %s", path);
+    gv_text_add(&output->target, exists && realpath(path, resolved) ? resolved : path);
+    GV_TRY(gv_text_status(&output->target));
+    GV_TRY(open_temporary(output));
+    if (exists)
+        fchmod(output->fd, old.st_mode & 0777);
+    return GV_OK;
+}
+
+gv_status cli_output_write(cli_output *output, const void *bytes, size_t length)
+{
+    return gv_file_write_fully(output->fd, output->name, bytes, length);
+}
+
+gv_status cli_output_close(cli_output *output, gv_status status)
+{
+    bool has_temporary = output->fd >= 0 && output->temporary.length > 0;
+    if (output->fd >= 0 && close(output->fd) != 0 && status == GV_OK)
+        status = gv_fail_errno("cannot write %s", output->name);
+    if (has_temporary && status == GV_OK && rename(output->temporary.data, output->target.data))
+        status = gv_fail_errno("cannot write %s", output->name);
+    if (has_temporary && status != GV_OK)
+        unlink(output->temporary.data);
+    gv_text_free(&output->target);
+    gv_text_free(&output->temporary);
+    output->fd = -1;
+    return status;
+}
+
+gv_status cli_output_text(const char *path, const gv_text *text)
+{
+    cli_output output;
+    GV_TRY(gv_text_status(text));
+    gv_status status = cli_output_open(path, &output);
+    if (status == GV_OK)
+        status = cli_output_write(&output, text->data, text->length);
+    return cli_output_close(&output, status);
+}

@@ -1,0 +1,14 @@
+/* The last step of every reporting command. */
+#ifndef CLI_PUBLISH_H
+#define CLI_PUBLISH_H
+
+#include "cli/command.h"
+#include "report/report.h"
+
+/* Applies --ignore, writes the report in the form asked for, and sets the exit status. */
+gv_status cli_publish(const cli_arguments *arguments, json_t *report, cli_exit *exit_status);
+
+/* The exit status alone, for a command that prints in a form of its own. */
+cli_exit cli_exit_for_report(const cli_arguments *arguments, const json_t *report);
+
+#endif

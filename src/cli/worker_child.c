@@ -1,0 +1,73 @@
+/* The worker's side. Each message is a line of JSON: {"record"}, {"step"} or {"status", "error"}.
+ */
+#include "cli/worker.h"
+
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+static const struct {
+    const char *name;
+    gv_status (*run)(const json_t *request);
+} jobs[] = {
+#define JOB(name) {#name, cli_job_##name},
+#include "cli/jobs.def"
+#undef JOB
+    {NULL, NULL},
+};
+
+static gv_status send_message(json_t *message)
+{
+    static pthread_mutex_t channel_lock = PTHREAD_MUTEX_INITIALIZER;
+    gv_text line = {0};
+    gv_json_dump(message, JSON_COMPACT, &line);
+    json_decref(message);
+    gv_status status = gv_text_status(&line);
+    pthread_mutex_lock(&channel_lock);
+    if (status == GV_OK)
+        status = gv_file_write_fully(GV_CHILD_CHANNEL, "to gpuvet", line.data, line.length);
+    pthread_mutex_unlock(&channel_lock);
+    gv_text_free(&line);
+    return status;
+}
+
+gv_status cli_worker_send(json_t *record)
+{
+    return send_message(json_pack("{so}", "record", record));
+}
+
+void cli_worker_step(const char *format, ...)
+{
+    char step[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(step, sizeof step, format, arguments);
+    va_end(arguments);
+    send_message(json_pack("{so}", "step", gv_json_text(step)));
+}
+
+static gv_status run_job(const char *job, const json_t *request)
+{
+    for (size_t i = 0; request && jobs[i].name; i++) {
+        if (strcmp(job, jobs[i].name) == 0)
+            return jobs[i].run(request);
+    }
+    return gv_fail(GV_ERROR_ARGUMENT, "the worker does not understand the job \"%s\"", job);
+}
+
+int cli_worker_main(const char *job, const char *request_text)
+{
+    /* A burn-in must not outlive a parent that was killed. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    fcntl(GV_CHILD_CHANNEL, F_SETFD, FD_CLOEXEC);
+    json_t *request = json_loads(request_text, 0, NULL);
+    gv_status status = run_job(job, request);
+    json_decref(request);
+    json_t *error = gv_json_text(status == GV_OK ? NULL : gv_last_error());
+    return send_message(json_pack("{si so}", "status", status, "error", error)) != GV_OK;
+}

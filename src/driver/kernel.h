@@ -1,0 +1,36 @@
+/* Loads and launches the embedded kernels. NAME.cu holds the one kernel NAME, and the build
+ * embeds it as gv_ptx_NAME. The driver compiles it for the GPU at hand and caches the result. */
+#ifndef GV_DRIVER_KERNEL_H
+#define GV_DRIVER_KERNEL_H
+
+#include "driver/gpu.h"
+
+/* The oldest capabilities that our kernels run on, as 10 x major + minor. */
+enum { GV_KERNEL_OLDEST_CC = 20, GV_KERNEL_OLDEST_FFT_CC = 30 };
+
+typedef struct gv_kernel {
+    const gv_gpu *gpu;
+    const char *name;
+    gv_cu_module module;
+    gv_cu_function function;
+} gv_kernel;
+
+typedef struct gv_launch {
+    unsigned blocks; /* at most 65535 before capability 3.0 */
+    unsigned threads;
+    size_t shared_bytes; /* dynamic */
+    gv_cu_stream stream;
+} gv_launch;
+
+gv_status gv_kernel_load(const gv_gpu *gpu, const char *name, const char *ptx, gv_kernel *kernel);
+
+/* Accepts a zeroed struct and one that failed to load. */
+void gv_kernel_unload(gv_kernel *kernel);
+
+/* `arguments` is the kernel's one parameter, a struct. */
+gv_status gv_kernel_launch(const gv_kernel *kernel, gv_launch launch, const void *arguments);
+
+/* How many blocks of that shape the whole GPU holds at once. */
+unsigned gv_kernel_resident_blocks(const gv_kernel *kernel, unsigned threads, size_t shared_bytes);
+
+#endif

@@ -1,0 +1,49 @@
+#include "report/report.h"
+
+#include <string.h>
+#include <time.h>
+
+json_t *gv_report_new(const char *command)
+{
+    char created[32];
+    struct tm utc;
+    time_t now = time(NULL);
+    strftime(created, sizeof created, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    return json_pack("{si ss ss ss s[]}", "schema", GV_REPORT_SCHEMA, "command", command,
+                     "gpuvet_version", gv_version(), "created", created, "findings");
+}
+
+void gv_report_waive(json_t *report, const char *id)
+{
+    json_t *findings = json_incref(json_object_get(report, "findings")), *finding;
+    size_t i;
+    json_object_set_new(report, "findings", json_array());
+    json_array_foreach (findings, i, finding) {
+        if (strcmp(gv_json_get_text(finding, "id", ""), id) == 0) {
+            gv_json_set_text(finding, "severity", gv_severity_name(GV_SEVERITY_NOTE));
+            gv_json_set_bool(finding, "waived", true);
+        }
+        gv_findings_insert(report, finding);
+    }
+    json_decref(findings);
+}
+
+gv_severity gv_report_severity(const json_t *report)
+{
+    gv_severity worst = GV_SEVERITY_NOTE;
+    const json_t *finding;
+    size_t i;
+    json_array_foreach (json_object_get(report, "findings"), i, finding)
+        worst = GV_MAX(worst, gv_severity_of(finding));
+    return worst;
+}
+
+void gv_report_set_inconclusive(json_t *report)
+{
+    gv_json_set_bool(report, "inconclusive", true);
+}
+
+bool gv_report_is_inconclusive(const json_t *report)
+{
+    return gv_json_get_bool(report, "inconclusive");
+}

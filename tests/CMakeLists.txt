@@ -1,0 +1,47 @@
+# Each test_*.c is a cmocka program, and each test_*.sh a script; both run in the repository's root.
+#   test_gpu_*      label "gpu": a real GPU if there is one, otherwise the stand-in
+#   test_standin_*  always the stand-in
+# Any other .c file outside driver/standin and fuzz is a helper that all programs can link.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_subdirectory(driver/standin)
+
+file(GLOB_RECURSE helpers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c *.sh)
+list(FILTER helpers EXCLUDE REGEX "^(driver/standin|fuzz|fixtures)/")
+set(tests ${helpers})
+list(FILTER tests INCLUDE REGEX "/test_[^/]*$")
+list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|\\.sh$")
+
+add_library(test_support STATIC ${helpers})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC gpuvet_commands PkgConfig::CMOCKA)
+add_dependencies(test_support gpuvet_cli standin_cuda)
+
+# NVIDIA's headers are test oracles only. A test that needs one skips where it is absent.
+foreach(header cuda.h nvml.h)
+  string(MAKE_C_IDENTIFIER "GPUVET_FOLDER_OF_${header}" folder)
+  find_path(${folder} ${header} PATHS ENV CUDA_HOME /usr/local/cuda "${PROJECT_SOURCE_DIR}/.cache/nvml"
+            PATH_SUFFIXES include targets/x86_64-linux/include targets/sbsa-linux/include)
+  if(${folder})
+    target_include_directories(test_support SYSTEM PUBLIC "${${folder}}")
+  endif()
+endforeach()
+
+foreach(source IN LISTS tests)
+  get_filename_component(name "${source}" NAME_WE)
+  if(source MATCHES "\\.sh$")
+    set(command sh "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${PROJECT_BINARY_DIR}")
+  else()
+    add_executable(${name} "${source}")
+    target_link_libraries(${name} PRIVATE test_support)
+    set(command ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:${name}>")
+  endif()
+  if(name MATCHES "^test_(gpu|standin)_")
+    list(PREPEND command sh "${CMAKE_CURRENT_SOURCE_DIR}/with-driver" ${CMAKE_MATCH_1}
+         "${CMAKE_CURRENT_BINARY_DIR}/standin")
+  endif()
+  add_test(NAME ${name} COMMAND ${command} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+  if(name MATCHES "^test_gpu_")
+    set_tests_properties(${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+  endif()
+endforeach()

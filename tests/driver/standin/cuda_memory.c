@@ -1,0 +1,181 @@
+/* The driver API's calls on memory. Device memory is heap memory, so the sanitizers watch it. */
+#include "standin.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct allocation {
+    char *start;
+    size_t bytes;
+    standin_device *device; /* NULL for pinned memory */
+    struct allocation *next;
+} allocation;
+
+static allocation *allocations;
+static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static size_t free_bytes_of(const standin_device *device)
+{
+    return (size_t)standin_number(device, "total_mem", 0) - device->allocated_bytes;
+}
+
+static gv_cu_result allocate(standin_device *device, size_t bytes, void **start)
+{
+    if (bytes == 0)
+        return GV_CU_INVALID_VALUE;
+    allocation *record = malloc(sizeof *record);
+    if (!record || (device && bytes > free_bytes_of(device)) || posix_memalign(start, 256, bytes)) {
+        free(record);
+        return GV_CU_OUT_OF_MEMORY;
+    }
+    pthread_mutex_lock(&allocations_lock);
+    *record = (allocation){*start, bytes, device, allocations};
+    allocations = record;
+    if (device)
+        device->allocated_bytes += bytes;
+    pthread_mutex_unlock(&allocations_lock);
+    return GV_CU_SUCCESS;
+}
+
+/* The memory goes even when the call is made to fail, so a leak is always the caller's. */
+static gv_cu_result release(void *start, const char *function)
+{
+    pthread_mutex_lock(&allocations_lock);
+    allocation **link = &allocations;
+    while (*link && (*link)->start != start)
+        link = &(*link)->next;
+    allocation *record = *link;
+    if (record)
+        *link = record->next;
+    if (record && record->device)
+        record->device->allocated_bytes -= record->bytes;
+    pthread_mutex_unlock(&allocations_lock);
+    if (!record)
+        return GV_CU_INVALID_VALUE;
+    free(record->start);
+    free(record);
+    return standin_intercept(function);
+}
+
+static bool is_inside(const void *start, size_t bytes, bool on_device)
+{
+    bool inside = bytes == 0;
+    pthread_mutex_lock(&allocations_lock);
+    for (const allocation *each = allocations; each && !inside; each = each->next) {
+        inside = (each->device != NULL) == on_device && (const char *)start >= each->start &&
+                 (const char *)start + bytes <= each->start + each->bytes;
+    }
+    pthread_mutex_unlock(&allocations_lock);
+    return inside;
+}
+
+gv_cu_result cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes)
+{
+    STANDIN_ENTER_CONTEXT();
+    *free_bytes = free_bytes_of(device);
+    *total_bytes = *free_bytes + device->allocated_bytes;
+    return GV_CU_SUCCESS;
+}
+
+gv_cu_result cuMemAlloc_v2(gv_cu_pointer *pointer, size_t bytes)
+{
+    STANDIN_ENTER_CONTEXT();
+    void *start = NULL;
+    gv_cu_result result = allocate(device, bytes, &start);
+    *pointer = (gv_cu_pointer)start;
+    return result;
+}
+
+gv_cu_result cuMemFree_v2(gv_cu_pointer pointer)
+{
+    return release((void *)pointer, __func__);
+}
+
+gv_cu_result cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags)
+{
+    STANDIN_ENTER_CONTEXT();
+    return flags < 8 ? allocate(NULL, bytes, pointer) : GV_CU_INVALID_VALUE;
+}
+
+gv_cu_result cuMemFreeHost(void *pointer)
+{
+    return release(pointer, __func__);
+}
+
+gv_cu_result cuMemHostGetFlags(unsigned *flags, void *pointer)
+{
+    STANDIN_ENTER_CONTEXT();
+    *flags = 0;
+    return is_inside(pointer, 1, false) ? GV_CU_SUCCESS : GV_CU_INVALID_VALUE;
+}
+
+gv_cu_result cuMemsetD8Async(gv_cu_pointer to, unsigned char value, size_t bytes,
+                             gv_cu_stream stream)
+{
+    STANDIN_ENTER_CONTEXT();
+    (void)stream;
+    if (!is_inside((void *)to, bytes, true))
+        return GV_CU_INVALID_VALUE;
+    memset((void *)to, value, bytes);
+    standin_advance(device, (double)bytes / standin_memory_rate(device));
+    return GV_CU_SUCCESS;
+}
+
+static gv_cu_result copy(const char *function, void *to, bool to_device, const void *from,
+                         bool from_device, size_t bytes)
+{
+    standin_device *device = standin_current();
+    gv_cu_result injected = standin_intercept(function);
+    if (injected != GV_CU_SUCCESS)
+        return injected;
+    if (!device || device->fault)
+        return device ? device->fault : GV_CU_INVALID_CONTEXT;
+    if ((to_device && !is_inside(to, bytes, true)) ||
+        (from_device && !is_inside(from, bytes, true)))
+        return GV_CU_INVALID_VALUE;
+    if (bytes > 0)
+        memmove(to, from, bytes);
+    double rate =
+        to_device && from_device ? standin_memory_rate(device) / 2 : standin_link_rate(device);
+    standin_advance(device, (double)bytes / rate);
+    return GV_CU_SUCCESS;
+}
+
+gv_cu_result cuMemcpyHtoD_v2(gv_cu_pointer to, const void *from, size_t bytes)
+{
+    return copy(__func__, (void *)to, true, from, false, bytes);
+}
+
+gv_cu_result cuMemcpyDtoH_v2(void *to, gv_cu_pointer from, size_t bytes)
+{
+    return copy(__func__, to, false, (void *)from, true, bytes);
+}
+
+gv_cu_result cuMemcpyHtoDAsync_v2(gv_cu_pointer to, const void *from, size_t bytes,
+                                  gv_cu_stream stream)
+{
+    (void)stream;
+    return copy(__func__, (void *)to, true, from, false, bytes);
+}
+
+gv_cu_result cuMemcpyDtoHAsync_v2(void *to, gv_cu_pointer from, size_t bytes, gv_cu_stream stream)
+{
+    (void)stream;
+    return copy(__func__, to, false, (void *)from, true, bytes);
+}
+
+gv_cu_result cuMemcpyDtoDAsync_v2(gv_cu_pointer to, gv_cu_pointer from, size_t bytes,
+                                  gv_cu_stream stream)
+{
+    (void)stream;
+    return copy(__func__, (void *)to, true, (void *)from, true, bytes);
+}
+
+gv_cu_result cuMemcpyPeer(gv_cu_pointer to, gv_cu_context to_context, gv_cu_pointer from,
+                          gv_cu_context from_context, size_t bytes)
+{
+    if (!to_context || !from_context)
+        return GV_CU_INVALID_CONTEXT;
+    return copy(__func__, (void *)to, true, (void *)from, true, bytes);
+}
