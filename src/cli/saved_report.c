@@ -1,0 +1,96 @@
+#include "cli/saved_report.h"
+
+#include "base/file.h"
+#include "report/report.h"
+
+#include <string.h>
+
+static bool is_printable(const char *string)
+{
+    gv_text printable = {0};
+    gv_text_add_printable(&printable, string);
+    bool same = strcmp(gv_text_string(&printable), string) == 0;
+    gv_text_free(&printable);
+    return same;
+}
+
+static bool is_plain_ascii(const char *string)
+{
+    while (*string >= ' ' && *string <= '~')
+        string++;
+    return !*string;
+}
+
+/* Restores the rule of base/json.h, which an edited file may break. Jansson bounds the depth. */
+static void make_printable(json_t *value)
+{
+    const char *key, *string = json_string_value(value);
+    json_t *child;
+    void *next;
+    size_t i;
+    if (string && !is_plain_ascii(string)) {
+        json_t *printable = gv_json_text(string);
+        json_string_set(value, json_string_value(printable));
+        json_decref(printable);
+    }
+    json_array_foreach (value, i, child)
+        make_printable(child);
+    json_object_foreach_safe(value, next, key, child)
+    {
+        if (is_plain_ascii(key) || is_printable(key))
+            make_printable(child);
+        else
+            json_object_del(value, key);
+    }
+}
+
+static gv_status check_schema(const char *name, const json_t *report)
+{
+    int64_t schema = gv_json_get_integer(report, "schema", 0);
+    if (schema < 1 || !gv_json_get_text(report, "command", NULL))
+        return gv_fail(GV_ERROR_INPUT, "%s is JSON, but not a report that gpuvet wrote", name);
+    if (schema > GV_REPORT_SCHEMA)
+        return gv_fail(GV_ERROR_INPUT, "%s has schema %lld, which takes a newer gpuvet than %s",
+                       name, (long long)schema, gv_version());
+    return GV_OK;
+}
+
+static gv_status parse(const char *name, const char *text, size_t length, json_t **report)
+{
+    json_error_t error;
+    if (strspn(text, " \t\r\n") == length)
+        return gv_fail(GV_ERROR_INPUT, "%s is empty", name);
+    if (!memchr(text, '{', length))
+        return gv_fail(GV_ERROR_INPUT, "%s is not JSON; save a report with --json", name);
+    *report = json_loadb(text, length, 0, &error);
+    if (*report)
+        return check_schema(name, *report);
+    if (json_error_code(&error) == json_error_premature_end_of_input)
+        return gv_fail(GV_ERROR_INPUT, "%s is cut short at line %d", name, error.line);
+    return gv_fail(GV_ERROR_INPUT, "%s is not valid JSON: line %d: %s", name, error.line,
+                   error.text);
+}
+
+gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report)
+{
+    *report = NULL;
+    gv_status status = parse(name, gv_text_string(bytes), bytes->length, report);
+    if (status == GV_OK) {
+        make_printable(*report);
+    } else {
+        json_decref(*report);
+        *report = NULL;
+    }
+    return status;
+}
+
+gv_status cli_saved_report_read(const char *path, json_t **report)
+{
+    gv_text bytes = {0};
+    *report = NULL;
+    gv_status status = gv_file_read(path, CLI_SAVED_REPORT_LIMIT, &bytes);
+    if (status == GV_OK)
+        status = cli_saved_report_parse(gv_file_name(path), &bytes, report);
+    gv_text_free(&bytes);
+    return status;
+}

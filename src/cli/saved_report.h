@@ -1,0 +1,16 @@
+/* Reads back what --json wrote, also after a shell or an editor has saved it in its own way. */
+#ifndef CLI_SAVED_REPORT_H
+#define CLI_SAVED_REPORT_H
+
+#include "base/json.h"
+
+#define CLI_SAVED_REPORT_LIMIT (64 * GV_MIB)
+
+/* "-" is stdin. The caller releases *report. Every string in it is printable. Anything but a
+ * report of a known schema is GV_ERROR_INPUT, with the file's name and the cause. */
+gv_status cli_saved_report_read(const char *path, json_t **report);
+
+/* The same for a file's bytes that have been read already. `name` is for the message. */
+gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report);
+
+#endif
