@@ -1,0 +1,169 @@
+#include "facts/model.h"
+
+#include "base/decode.h"
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const char gv_data_models[];
+
+enum { FIRST_CAPACITY = 1280, MAX_ROWS = 20000 };
+#define MAX_FILE_BYTES (4 * GV_MIB)
+
+static bool parse_kind(const char *cell, void *field, size_t size)
+{
+    static const char *const names[] = {"board", "jetson", "rebadge", "vgpu"};
+    (void)size;
+    for (size_t kind = 0; kind < GV_COUNT(names); kind++) {
+        if (strcasecmp(cell, names[kind]) == 0) {
+            *(gv_model_kind *)field = (gv_model_kind)kind;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_pci_id(const char *cell, void *field, size_t size)
+{
+    (void)size;
+    if (strncasecmp(cell, "0x", 2) == 0)
+        cell += 2;
+    size_t digits = strspn(cell, "0123456789abcdefABCDEF");
+    *(int *)field = (int)strtol(cell, NULL, 16);
+    return digits >= 1 && digits <= 4 && !cell[digits];
+}
+
+static bool parse_pci_ids(const char *cell, void *field, size_t size)
+{
+    (void)size;
+    return gv_csv_parse_list(cell, &(gv_csv_type){.parse = parse_pci_id}, field);
+}
+
+static const gv_csv_type kind_type = {parse_kind, "board, jetson, rebadge or vgpu"};
+static const gv_csv_type pci_ids_type = {parse_pci_ids, "up to 15 device ids, such as 2330|233a"};
+
+#define FIELD(member, type) GV_CSV_FIELD(gv_model, member, type)
+static const gv_csv_field fields[] = {
+    FIELD(name, gv_csv_text),
+    FIELD(chip, gv_csv_text),
+    FIELD(cc, gv_csv_cc),
+    FIELD(kind, kind_type),
+    FIELD(sm_count, gv_csv_int),
+    FIELD(memory_mib, gv_csv_list),
+    FIELD(memory_type, gv_csv_text),
+    FIELD(bus_bits, gv_csv_int),
+    FIELD(bandwidth_gbs, gv_csv_double),
+    FIELD(boost_mhz, gv_csv_int),
+    FIELD(l2_kib, gv_csv_int),
+    FIELD(tdp_w, gv_csv_double),
+    FIELD(year, gv_csv_int),
+    FIELD(pci_ids, pci_ids_type),
+    FIELD(sources, gv_csv_text),
+};
+static const gv_csv_layout layout = {fields, GV_COUNT(fields), sizeof(gv_model)};
+
+static gv_status make_room(gv_catalog *catalog)
+{
+    if (catalog->count < catalog->capacity)
+        return GV_OK;
+    size_t capacity = GV_MAX(2 * catalog->capacity, FIRST_CAPACITY);
+    gv_model *rows = realloc(catalog->rows, capacity * sizeof *rows);
+    if (!rows)
+        return gv_fail_memory();
+    catalog->rows = rows;
+    catalog->capacity = capacity;
+    return GV_OK;
+}
+
+static gv_status add_row(const gv_csv *csv, const void *record, void *context)
+{
+    gv_catalog *catalog = context;
+    gv_model model = *(const gv_model *)record;
+    gv_model_key(model.name, model.key);
+    if (!*model.key || !model.cc)
+        return gv_fail(GV_ERROR_INPUT, "%s, line %zu: a row needs a \"name\" and a \"cc\"",
+                       csv->name, csv->line);
+    if (catalog->count == MAX_ROWS)
+        return gv_fail(GV_ERROR_INPUT, "%s takes the catalogue past the limit of %d rows",
+                       csv->name, MAX_ROWS);
+    model.unconfirmed = strstr(model.sources, "recall") != NULL;
+    GV_TRY(make_room(catalog));
+    catalog->rows[catalog->count++] = model;
+    return GV_OK;
+}
+
+static gv_status add_file(const char *path, gv_catalog *catalog)
+{
+    gv_text text = {0};
+    size_t first = catalog->count;
+    gv_status status = gv_decode_file(path, MAX_FILE_BYTES, &text);
+    if (status == GV_OK)
+        status = gv_csv_each(gv_file_name(path), gv_text_string(&text), &layout, add_row, catalog);
+    for (size_t i = first; i < catalog->count; i++)
+        catalog->rows[i].from_user = true;
+    gv_text_free(&text);
+    return status;
+}
+
+gv_status gv_catalog_open(const char *extra_path, gv_catalog *catalog)
+{
+    *catalog = (gv_catalog){0};
+    GV_TRY(gv_csv_each("the built-in catalogue", gv_data_models, &layout, add_row, catalog));
+    return extra_path ? add_file(extra_path, catalog) : GV_OK;
+}
+
+void gv_catalog_close(gv_catalog *catalog)
+{
+    free(catalog->rows);
+    *catalog = (gv_catalog){0};
+}
+
+static void drop_prefix(char *key, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    while (strncmp(key, prefix, length) == 0 && key[length])
+        memmove(key, key + length, strlen(key + length) + 1);
+}
+
+void gv_model_key(const char *name, char key[GV_MODEL_NAME_CAPACITY])
+{
+    size_t length = 0;
+    for (; *name && length + 1 < GV_MODEL_NAME_CAPACITY; name++) {
+        if (*name >= 'A' && *name <= 'Z')
+            key[length++] = (char)(*name - 'A' + 'a');
+        else if ((*name >= 'a' && *name <= 'z') || (*name >= '0' && *name <= '9') || *name == '+')
+            key[length++] = *name;
+    }
+    key[length] = '\0';
+    drop_prefix(key, "nvidia");
+    drop_prefix(key, "geforce");
+}
+
+const gv_model *gv_catalog_next_named(const gv_catalog *catalog, const char *name,
+                                      const gv_model *previous)
+{
+    char key[GV_MODEL_NAME_CAPACITY];
+    gv_model_key(name, key);
+    for (size_t i = previous ? (size_t)(previous - catalog->rows) + 1 : 0; i < catalog->count;
+         i++) {
+        if (strcmp(catalog->rows[i].key, key) == 0)
+            return &catalog->rows[i];
+    }
+    return NULL;
+}
+
+bool gv_model_applies(const gv_model *model, int pci_id)
+{
+    bool needs_id = model->kind == GV_MODEL_REBADGE || model->kind == GV_MODEL_VGPU;
+    return !needs_id || gv_int_list_has(&model->pci_ids, pci_id);
+}
+
+int gv_model_cuda_cores(const gv_model *model)
+{
+    const gv_capability *capability = gv_capability_find(model->cc);
+    int cores;
+    if (!capability || __builtin_mul_overflow(model->sm_count, capability->fp32_cores, &cores))
+        return 0;
+    return cores;
+}
