@@ -1,0 +1,114 @@
+#include "cli/audio/pcm_source.h"
+
+#include <string.h>
+
+#define ENDLESS (INT64_MAX / 2)
+#define LENGTH_WRAP ((uint64_t)1 << 32)
+
+static uint64_t bytes_in_file(const cli_pcm_source *source)
+{
+    uint64_t size = source->stream->size, header = source->layout.header_bytes;
+    return size > header ? size - header : 0;
+}
+
+void cli_pcm_source_start(cli_pcm_source *source, cli_byte_stream *stream,
+                          const cli_pcm_layout *layout)
+{
+    *source = (cli_pcm_source){.stream = stream, .layout = *layout, .limit = layout->data_bytes};
+    cli_byte_stream_consume(stream, layout->header_bytes);
+    /* A plain WAV file past 4 GiB declares only the low 32 bits of its length. */
+    if (stream->is_file && bytes_in_file(source) > source->limit)
+        source->limit += (bytes_in_file(source) - source->limit) / LENGTH_WRAP * LENGTH_WRAP;
+}
+
+/* A pipe's header may hold a guess or a wrapped length, and there is no size to check it by. */
+static gv_status reconsider_limit(cli_pcm_source *source)
+{
+    bool go_on = false;
+    if (!source->stream->is_file)
+        GV_TRY(cli_wav_samples_go_on(source->stream, &source->layout, &go_on));
+    if (go_on)
+        source->limit = CLI_UNKNOWN_LENGTH;
+    return GV_OK;
+}
+
+static gv_status take(cli_pcm_source *source, unsigned char *bytes, size_t wanted)
+{
+    cli_byte_stream *stream = source->stream;
+    while (wanted > 0) {
+        if (source->position == source->limit)
+            GV_TRY(reconsider_limit(source));
+        GV_TRY(cli_byte_stream_look(stream, 1));
+        size_t count = GV_MIN(GV_MIN(wanted, stream->ready), source->limit - source->position);
+        if (count == 0)
+            break;
+        memcpy(bytes, stream->next, count);
+        cli_byte_stream_consume(stream, count);
+        source->position += count;
+        bytes += count;
+        wanted -= count;
+    }
+    return GV_OK;
+}
+
+static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context)
+{
+    cli_pcm_source *source = context;
+    uint64_t before = source->position;
+    if (source->status == GV_OK)
+        source->status = take(source, bytes, (size_t)count);
+    return (sf_count_t)(source->position - before);
+}
+
+static sf_count_t length(void *context)
+{
+    (void)context;
+    return ENDLESS;
+}
+
+static sf_count_t tell(void *context)
+{
+    return (sf_count_t)((const cli_pcm_source *)context)->position;
+}
+
+/* libsndfile seeks only to the start of a raw file, before it has read anything. */
+static sf_count_t stay(sf_count_t offset, int whence, void *context)
+{
+    (void)offset, (void)whence;
+    return tell(context);
+}
+
+SNDFILE *cli_pcm_source_decode(cli_pcm_source *source, SF_INFO *format)
+{
+    SF_VIRTUAL_IO calls = {.get_filelen = length, .seek = stay, .read = read_bytes, .tell = tell};
+    *format = (SF_INFO){.samplerate = source->layout.rate,
+                        .channels = source->layout.channels,
+                        .format = SF_FORMAT_RAW | SF_ENDIAN_LITTLE | source->layout.encoding};
+    return sf_open_virtual(&calls, SFM_READ, format, source);
+}
+
+uint64_t cli_pcm_source_samples(const cli_pcm_source *source)
+{
+    uint64_t bytes = source->limit;
+    if (source->stream->is_file)
+        bytes = GV_MIN(bytes, bytes_in_file(source));
+    return bytes == CLI_UNKNOWN_LENGTH ? 0 : bytes / source->layout.frame_bytes;
+}
+
+bool cli_pcm_source_was_cut(const cli_pcm_source *source)
+{
+    size_t frame_bytes = source->layout.frame_bytes, rest = source->position % frame_bytes;
+    if (source->limit != CLI_UNKNOWN_LENGTH)
+        return source->position < source->limit;
+    bool is_pad_byte = source->layout.header_bytes > 0 && frame_bytes % 2 == 1 && rest == 1;
+    return rest != 0 && !is_pad_byte;
+}
+
+gv_status cli_pcm_source_surplus(cli_pcm_source *source, uint64_t *bytes)
+{
+    bool go_on = false;
+    if (source->stream->is_file && bytes_in_file(source) > source->limit)
+        GV_TRY(cli_wav_samples_go_on(source->stream, &source->layout, &go_on));
+    *bytes = go_on ? bytes_in_file(source) - source->limit : 0;
+    return GV_OK;
+}

@@ -1,0 +1,212 @@
+#include "cli/audio/reader.h"
+
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/audio/container.h"
+#include "cli/audio/pcm_source.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Floats decoded at a time: few enough to stay in cache until they are mixed and checked. */
+enum { BLOCK_FLOATS = 16384, MAX_CHANNELS = 1024, MAX_RATE = 2000000000 };
+
+struct cli_audio {
+    cli_audio_info info;
+    cli_audio_options options;
+    cli_byte_stream stream;
+    cli_pcm_source pcm; /* in use if pcm.stream is set; otherwise libsndfile reads the file */
+    SNDFILE *decoder;
+    SF_INFO format;
+    uint64_t samples_read;
+    bool ended;
+    gv_text warning;
+    float interleaved[BLOCK_FLOATS];
+};
+
+gv_status cli_audio_options_read(const cli_arguments *arguments, cli_audio_options *options)
+{
+    int raw = -1;
+    *options = (cli_audio_options){.pick_channel = cli_has(arguments, OPTION_CHANNEL)};
+    GV_TRY(cli_choice(arguments, OPTION_RAW, &raw));
+    GV_TRY(cli_int(arguments, OPTION_RATE, 1, MAX_RATE, &options->raw_rate));
+    GV_TRY(cli_int(arguments, OPTION_CHANNEL, 0, MAX_CHANNELS - 1, &options->channel));
+    options->raw = (cli_raw_type)(CLI_RAW_F32 + raw);
+    if (options->raw && !options->raw_rate)
+        return gv_fail(GV_ERROR_ARGUMENT, "--raw needs --rate: bare samples do not state theirs");
+    if (options->raw_rate && !options->raw)
+        return gv_fail(GV_ERROR_ARGUMENT, "--rate is for --raw input; gpuvet does not resample");
+    return GV_OK;
+}
+
+static gv_status find_bare_samples(cli_audio *audio, cli_pcm_layout *layout)
+{
+    bool is_float = audio->options.raw == CLI_RAW_F32;
+    GV_TRY(cli_wav_find_samples(&audio->stream, layout));
+    if (audio->stream.ready == 0)
+        return gv_fail(GV_ERROR_INPUT, "%s is empty", audio->info.name);
+    if (!audio->options.raw)
+        return GV_OK;
+    if (layout->encoding)
+        return gv_fail(GV_ERROR_INPUT, "%s has a WAV header; leave out --raw", audio->info.name);
+    *layout = (cli_pcm_layout){.encoding = is_float ? SF_FORMAT_FLOAT : SF_FORMAT_PCM_16,
+                               .rate = audio->options.raw_rate,
+                               .channels = 1,
+                               .frame_bytes = is_float ? sizeof(float) : sizeof(int16_t),
+                               .data_bytes = CLI_UNKNOWN_LENGTH};
+    return GV_OK;
+}
+
+static gv_status open_decoder(cli_audio *audio, const char *path)
+{
+    /* libsndfile keeps the reason for a failed open in a global. */
+    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&opening);
+    audio->decoder = audio->pcm.stream ? cli_pcm_source_decode(&audio->pcm, &audio->format)
+                                       : cli_container_decode(&audio->stream, path, &audio->format);
+    gv_status status = audio->decoder ? GV_OK : cli_container_refuse(&audio->stream);
+    pthread_mutex_unlock(&opening);
+    return status;
+}
+
+static gv_status start(cli_audio *audio, const char *path)
+{
+    cli_audio_info *info = &audio->info;
+    cli_pcm_layout layout;
+    GV_TRY(cli_byte_stream_open(path, &audio->stream));
+    info->name = audio->stream.name;
+    GV_TRY(find_bare_samples(audio, &layout));
+    if (layout.encoding)
+        cli_pcm_source_start(&audio->pcm, &audio->stream, &layout);
+    else
+        GV_TRY(cli_container_prepare(&audio->stream));
+    GV_TRY(open_decoder(audio, path));
+
+    info->rate = audio->format.samplerate;
+    info->channels = audio->format.channels;
+    info->samples = audio->pcm.stream ? cli_pcm_source_samples(&audio->pcm)
+                                      : cli_container_samples(&audio->format);
+    if (audio->options.pick_channel && audio->options.channel >= info->channels)
+        return gv_fail(GV_ERROR_INPUT, "%s has no channel %d: it has %d, counted from 0",
+                       info->name, audio->options.channel, info->channels);
+    return GV_OK;
+}
+
+gv_status cli_audio_open(const char *path, const cli_audio_options *options, cli_audio **audio)
+{
+    cli_audio *opened = calloc(1, sizeof *opened);
+    *audio = NULL;
+    if (!opened)
+        return gv_fail_memory();
+    if (options)
+        opened->options = *options;
+    gv_status status = start(opened, path);
+    if (status == GV_OK)
+        *audio = opened;
+    else
+        cli_audio_close(opened);
+    return status;
+}
+
+const cli_audio_info *cli_audio_describe(const cli_audio *audio)
+{
+    return &audio->info;
+}
+
+static void mix_down(const cli_audio *audio, float *samples, size_t count)
+{
+    size_t channels = (size_t)audio->info.channels;
+    const float *frame = audio->interleaved;
+    if (audio->options.pick_channel) {
+        for (size_t i = 0; i < count; i++, frame += channels)
+            samples[i] = frame[audio->options.channel];
+        return;
+    }
+    for (size_t i = 0; i < count; i++, frame += channels) {
+        float sum = frame[0];
+        for (size_t channel = 1; channel < channels; channel++)
+            sum += frame[channel];
+        samples[i] = sum / (float)channels;
+    }
+}
+
+/* One NaN would spoil every frame that holds it, without a word. */
+static gv_status check_finite(const cli_audio *audio, const float *samples, size_t count)
+{
+    int encoding = audio->format.format & SF_FORMAT_SUBMASK;
+    if (encoding != SF_FORMAT_FLOAT && encoding != SF_FORMAT_DOUBLE)
+        return GV_OK;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(samples[i]))
+            return gv_fail(GV_ERROR_INPUT, "sample %zu of %s is not a finite number%s",
+                           (size_t)audio->samples_read + i, audio->info.name,
+                           audio->options.raw ? "; is --raw f32 its type?" : "");
+    }
+    return GV_OK;
+}
+
+static gv_status judge_end(cli_audio *audio)
+{
+    const char *name = audio->info.name;
+    gv_label length = gv_format_seconds((double)audio->samples_read / audio->info.rate);
+    uint64_t surplus = 0;
+    bool cut;
+    if (audio->pcm.stream) {
+        GV_TRY(audio->pcm.status);
+        GV_TRY(cli_pcm_source_surplus(&audio->pcm, &surplus));
+        cut = cli_pcm_source_was_cut(&audio->pcm);
+    } else if (sf_error(audio->decoder) == SF_ERR_SYSTEM) {
+        return gv_fail(GV_ERROR_IO, "cannot read %s: %s", name, sf_strerror(audio->decoder));
+    } else {
+        cut = cli_container_was_cut(audio->decoder, &audio->format, audio->samples_read);
+    }
+    if (cut)
+        gv_text_printf(&audio->warning, "%s is truncated or damaged; using the %s that it holds",
+                       name, length.text);
+    else if (surplus)
+        gv_text_printf(&audio->warning, "%s has %s past the %s in its header; they are left out",
+                       name, gv_format_bytes((double)surplus).text, length.text);
+    return gv_text_status(&audio->warning);
+}
+
+static gv_status read_block(cli_audio *audio, float *samples, size_t wanted, size_t *got)
+{
+    bool is_mono = audio->info.channels == 1;
+    GV_TRY(gv_interrupt_check());
+    sf_count_t decoded =
+        sf_readf_float(audio->decoder, is_mono ? samples : audio->interleaved, (sf_count_t)wanted);
+    *got = (size_t)GV_MAX(decoded, 0);
+    if (!is_mono)
+        mix_down(audio, samples, *got);
+    GV_TRY(check_finite(audio, samples, *got));
+    audio->samples_read += *got;
+    audio->ended = *got < wanted;
+    return audio->ended ? judge_end(audio) : GV_OK;
+}
+
+gv_status cli_audio_read(cli_audio *audio, float *samples, size_t capacity, size_t *got)
+{
+    size_t block = BLOCK_FLOATS / (size_t)audio->info.channels, count;
+    for (*got = 0; *got < capacity && !audio->ended; *got += count)
+        GV_TRY(read_block(audio, samples + *got, GV_MIN(block, capacity - *got), &count));
+    return GV_OK;
+}
+
+const char *cli_audio_warning(const cli_audio *audio)
+{
+    return audio->warning.data;
+}
+
+void cli_audio_close(cli_audio *audio)
+{
+    if (!audio)
+        return;
+    if (audio->decoder)
+        sf_close(audio->decoder);
+    cli_byte_stream_close(&audio->stream);
+    gv_text_free(&audio->warning);
+    free(audio);
+}
