@@ -35,6 +35,23 @@ static gv_status run_once(const gv_contender *contender, double *seconds)
     return GV_OK;
 }
 
+static gv_status take_turn(const gv_contender *contender, bool back_to_back, double *seconds)
+{
+    const double short_work_seconds = 5e-3, burst_seconds = 1e-4;
+    const int most_runs = 1000;
+    GV_TRY(run_once(contender, seconds));
+    if (!back_to_back || *seconds >= short_work_seconds)
+        return GV_OK;
+    double total = 0;
+    int runs = 0;
+    for (; total < burst_seconds && runs < most_runs; runs++) {
+        GV_TRY(run_once(contender, seconds));
+        total += *seconds;
+    }
+    *seconds = total / runs;
+    return GV_OK;
+}
+
 gv_status gv_sample(gv_contender *contenders, size_t count, const gv_sampler_options *options)
 {
     double samples[GV_SAMPLER_MAX_CONTENDERS][GV_SAMPLER_MAX_SAMPLES];
@@ -51,7 +68,7 @@ gv_status gv_sample(gv_contender *contenders, size_t count, const gv_sampler_opt
         bool settled = true;
         for (size_t i = 0; i < count; i++) {
             gv_timing *timing = &contenders[i].timing;
-            GV_TRY(run_once(&contenders[i], &samples[i][taken - 1]));
+            GV_TRY(take_turn(&contenders[i], given.back_to_back, &samples[i][taken - 1]));
             *timing = gv_timing_of(samples[i], taken);
             timing->noisy = !(timing->high - timing->low <= 2 * tolerance * timing->seconds);
             settled = settled && !timing->noisy;

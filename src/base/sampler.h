@@ -27,6 +27,9 @@ typedef struct gv_sampler_options {
     double tolerance;      /* 0.03: settled when the interval is within this share of the median */
     int min_samples;       /* 3 */
     bool skip_warm_up;     /* for work whose cold start is what is being measured */
+    /* For contenders that disturb each other's caches and threads: in each turn, work under 5 ms
+     * runs once untimed, and then again until 0.1 ms have passed. */
+    bool back_to_back;
 } gv_sampler_options;
 
 /* Warms each contender up, then runs them in turn until all have settled or the budget ends.

@@ -29,4 +29,7 @@ enum { GV_POISON_EXPECTED = 0xFF, GV_POISON_FOUND = 0xEE };
 void gv_values_poison(void *memory, int poison, size_t bytes);
 void gv_values_copy(void *to, const void *from, size_t bytes);
 
+/* Fills memory with words of (seeded noise & keep) | set, the same on any number of threads. */
+void gv_values_generate(void *memory, size_t bytes, uint64_t keep, uint64_t set);
+
 #endif
