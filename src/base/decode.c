@@ -78,17 +78,6 @@ static uint32_t next_utf8(source *in)
     return code;
 }
 
-static void add_character(gv_text *out, uint32_t code)
-{
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    size_t more = code >= 0x10000 ? 3 : code >= 0x800 ? 2 : code >= 0x80 ? 1 : 0;
-    char bytes[4];
-    for (size_t i = more; i > 0; i--, code >>= 6)
-        bytes[i] = (char)(0x80 | (code & 0x3F));
-    bytes[0] = (char)(leads[more] | code);
-    gv_text_append(out, bytes, more + 1);
-}
-
 void gv_decode(const void *bytes, size_t length, gv_text *out)
 {
     if (length == 0)
@@ -106,7 +95,7 @@ void gv_decode(const void *bytes, size_t length, gv_text *out)
         if (code != '\n')
             gv_text_repeat(out, "\n", returns);
         returns = 0;
-        add_character(out, code == 0xA0 || code == 0x202F ? ' ' : code);
+        gv_text_add_character(out, code == 0xA0 || code == 0x202F ? ' ' : code);
     }
     gv_text_repeat(out, "\n", returns);
 }

@@ -7,6 +7,9 @@
 
 #include <jansson.h>
 
+/* The "schema" of every report that this build writes, and the newest that it reads. */
+enum { GV_REPORT_SCHEMA = 1 };
+
 /* NULL becomes null; see gv_text_add_printable for the rest. */
 json_t *gv_json_text(const char *string);
 

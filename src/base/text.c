@@ -67,8 +67,7 @@ static bool is_continuation(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
-/* The length of the character at `at`, or 0 if it is not well-formed UTF-8. */
-static size_t decode(const char *at, uint32_t *character)
+size_t gv_utf8_decode(const char *at, uint32_t *character)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     unsigned char first = (unsigned char)*at;
@@ -86,6 +85,19 @@ static size_t decode(const char *at, uint32_t *character)
     return value < smallest[length] || value > 0x10FFFF || surrogate ? 0 : length;
 }
 
+void gv_text_add_character(gv_text *text, uint32_t c)
+{
+    static const unsigned first_bits[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    char bytes[4];
+    if (c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
+        c = 0xFFFD;
+    size_t length = c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, c >>= 6)
+        bytes[i] = (char)(0x80 | (c & 0x3F));
+    bytes[0] = (char)(first_bits[length] | c);
+    gv_text_append(text, bytes, length);
+}
+
 static bool is_printable(uint32_t c)
 {
     bool control = (c < 0x20 && c != '\n') || (c >= 0x7F && c <= 0x9F);
@@ -97,7 +109,7 @@ void gv_text_add_printable(gv_text *text, const char *string)
 {
     while (*string) {
         uint32_t character = 0;
-        size_t length = decode(string, &character);
+        size_t length = gv_utf8_decode(string, &character);
         if (length > 0 && is_printable(character))
             gv_text_append(text, string, length);
         else
@@ -162,6 +174,27 @@ void gv_string_copy(char *to, size_t capacity, const char *from)
         length--;
     memmove(to, from, length);
     to[length] = '\0';
+}
+
+void gv_string_copy_line(char *to, size_t capacity, const char *from)
+{
+    size_t used = 0;
+    while (*from) {
+        uint32_t c = 0;
+        size_t length = gv_utf8_decode(from, &c), taken = GV_MAX(length, 1);
+        bool blank = length == 1 && (c == ' ' || c == '\t' || c == '\n');
+        bool kept = length > 0 && !blank && is_printable(c);
+        if (used + (kept ? length : 1) >= capacity)
+            break;
+        if (kept) {
+            memcpy(to + used, from, length);
+            used += length;
+        } else if (!blank || (used > 0 && to[used - 1] != ' ')) {
+            to[used++] = blank ? ' ' : '?';
+        }
+        from += taken;
+    }
+    to[used - (used > 0 && to[used - 1] == ' ')] = '\0';
 }
 
 bool gv_string_starts_with(const char *string, const char *prefix)

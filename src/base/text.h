@@ -21,6 +21,9 @@ void gv_text_repeat(gv_text *text, const char *string, size_t times);
 void gv_text_printf(gv_text *text, const char *format, ...) GV_PRINTF(2, 3);
 void gv_text_vprintf(gv_text *text, const char *format, va_list arguments) GV_PRINTF(2, 0);
 
+/* Appends it as UTF-8; what is not a character becomes U+FFFD. */
+void gv_text_add_character(gv_text *text, uint32_t c);
+
 /* Appends valid UTF-8 that is safe on a terminal: a tab becomes a space, and broken bytes,
  * direction overrides and control characters other than a newline become '?'. */
 void gv_text_add_printable(gv_text *text, const char *string);
@@ -39,6 +42,12 @@ size_t gv_string_width(const char *string, size_t length);
 
 /* Copies as many whole characters as fit, and always terminates. */
 void gv_string_copy(char *to, size_t capacity, const char *from);
+
+/* The same, as one printable line with single spaces between its words. */
+void gv_string_copy_line(char *to, size_t capacity, const char *from);
+
+/* The length of the character at `at`, or 0 if it is not well-formed UTF-8. */
+size_t gv_utf8_decode(const char *at, uint32_t *character);
 
 bool gv_string_starts_with(const char *string, const char *prefix);
 bool gv_string_ends_with(const char *string, const char *suffix);

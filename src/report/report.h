@@ -5,8 +5,6 @@
 
 #include "base/findings.h"
 
-enum { GV_REPORT_SCHEMA = 1 };
-
 json_t *gv_report_new(const char *command);
 
 /* Keeps findings of that id on show, as notes marked "waived". */

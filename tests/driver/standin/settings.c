@@ -56,6 +56,9 @@ static void read_recording(standin_device *device, const char *name)
 static void read_devices(void)
 {
     const char *given = getenv("STANDIN_DEVICES");
+#ifdef STANDIN_NVML
+    given = getenv("STANDIN_NVML_DEVICES") ? getenv("STANDIN_NVML_DEVICES") : given;
+#endif
     char *copy = strdup(given ? given : "tiny"), *rest = copy, *description;
     while ((description = strsep(&rest, ",")) && *description &&
            device_count < STANDIN_MAX_DEVICES) {

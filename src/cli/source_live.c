@@ -1,0 +1,144 @@
+/* This machine's devices. CUDA and NVML get a worker each: they start side by side, and a sick
+ * NVML cannot take CUDA's answer with it. */
+#include "cli/source.h"
+
+#include "cli/worker.h"
+#include "device/monitor.h"
+#include "device/query.h"
+
+#include <stdlib.h>
+
+static gv_status send_device(const gv_device *device)
+{
+    return cli_worker_send(json_pack("{so}", "device", gv_device_to_json(device, true)));
+}
+
+gv_status cli_job_cuda_devices(const json_t *request __attribute__((unused)))
+{
+    const gv_cuda *cuda;
+    int count = 0;
+    cli_worker_step("loading libcuda");
+    GV_TRY(gv_cuda_load(&cuda));
+    cli_worker_step("calling cuInit");
+    gv_cu_result result = cuda->init(0);
+    if (result != GV_CU_SUCCESS) {
+        GV_TRY(cli_worker_send(json_pack("{si}", "error_code", (int)result)));
+        gv_cuda_set_error(result, "starting CUDA");
+        return GV_ERROR_NO_GPU;
+    }
+    GV_TRY(gv_cuda_start(&cuda, &count));
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+        gv_device device;
+        cli_worker_step("reading the properties of GPU %d", ordinal);
+        GV_TRY(gv_device_query(cuda, ordinal, count, &device));
+        GV_TRY(send_device(&device));
+    }
+    return GV_OK;
+}
+
+gv_status cli_job_nvml_devices(const json_t *request)
+{
+    gv_monitor_list list;
+    cli_worker_step("starting NVML");
+    GV_TRY(gv_monitor_list_all(&list));
+    GV_TRY(cli_worker_send(json_pack("{si}", "nvml_count", (int)list.boards)));
+    gv_device *devices = calloc(list.count + 1, sizeof *devices);
+    gv_status status = devices ? GV_OK : gv_fail_memory();
+    for (size_t i = 0; devices && i < list.count; i++) {
+        cli_worker_step("reading a GPU from NVML");
+        gv_monitor_read_identity(&list.monitors[i], &devices[i]);
+        gv_monitor_read_state(&list.monitors[i], &devices[i]);
+        gv_monitor_read_health(&list.monitors[i], &devices[i]);
+        if (!gv_json_get_bool(request, "busy"))
+            gv_monitor_read_use(&list.monitors[i], &devices[i]);
+    }
+    if (devices && gv_json_get_bool(request, "busy"))
+        gv_monitor_sample_busy(list.monitors, devices, list.count);
+    for (size_t i = 0; status == GV_OK && i < list.count; i++)
+        status = send_device(&devices[i]);
+    free(devices);
+    return status;
+}
+
+/* A live attribute is shown as the driver gave it, even if it is one that a paste would lose. */
+static gv_status add_device(gv_inventory *inventory, const json_t *object)
+{
+    const json_t *attributes = json_object_get(object, "attributes");
+    gv_device *device;
+    GV_TRY(gv_inventory_add(inventory, &device));
+    gv_device_from_json(object, device, NULL);
+    GV_EACH_PROPERTY (id) {
+        if (gv_properties[id].attribute)
+            gv_device_set(device, id, gv_json_get_number(attributes, gv_properties[id].key));
+    }
+    return GV_OK;
+}
+
+static gv_status collect(cli_worker *worker, gv_inventory *inventory, cli_source *source)
+{
+    gv_status status = GV_OK;
+    while (status == GV_OK && !worker->done) {
+        json_t *record = NULL;
+        status = cli_worker_next(worker, &record);
+        source->nvml_count = (int)gv_json_get_integer(record, "nvml_count", source->nvml_count);
+        inventory->error_code =
+            (int)gv_json_get_integer(record, "error_code", inventory->error_code);
+        if (json_object_get(record, "device"))
+            status = add_device(inventory, json_object_get(record, "device"));
+        json_decref(record);
+    }
+    return status;
+}
+
+static void keep_boards_that_cuda_lacks(cli_source *source)
+{
+    for (size_t i = source->nvml_only.count; i-- > 0;) {
+        const gv_device *device = &source->nvml_only.devices[i];
+        if (gv_inventory_match(&source->inventory, device) ||
+            gv_string_starts_with(gv_device_text(device, GV_PROP_UUID, ""), "MIG"))
+            gv_inventory_remove(&source->nvml_only, i);
+    }
+}
+
+/* Fails only for what is not NVML's fault. */
+static gv_status add_nvml(cli_worker *worker, cli_source *source)
+{
+    gv_status status = collect(worker, &source->nvml_only, source);
+    if (status == GV_ERROR_INTERRUPTED || status == GV_ERROR_MEMORY)
+        return status;
+    if (status != GV_OK) {
+        gv_string_copy(source->nvml_error, sizeof source->nvml_error, gv_last_error());
+        gv_finding *note = NULL;
+        if (source->inventory.count > 0)
+            note =
+                gv_findings_add(&source->inventory.findings, GV_SEVERITY_NOTE, "nvml-unavailable",
+                                "without NVML, link, power, errors and other users are unknown");
+        gv_finding_evidence(note, "%s", source->nvml_error);
+    }
+    gv_inventory_enrich(&source->inventory, &source->nvml_only);
+    keep_boards_that_cuda_lacks(source);
+    return GV_OK;
+}
+
+gv_status cli_source_read_live(double timeout_seconds, cli_source_depth depth, cli_source *source)
+{
+    json_t *request = json_pack("{sb}", "busy", depth == CLI_SOURCE_BUSY);
+    cli_worker cuda = {.child.fd = -1}, nvml = {.child.fd = -1};
+    char cuda_error[GV_ERROR_CAPACITY];
+    gv_status status;
+    source->inventory.format = "live";
+    GV_TRY_CLEANUP(cli_worker_start("cuda_devices", NULL, timeout_seconds, &cuda));
+    if (depth != CLI_SOURCE_CUDA)
+        GV_TRY_CLEANUP(cli_worker_start("nvml_devices", request, timeout_seconds, &nvml));
+
+    gv_status cuda_status = collect(&cuda, &source->inventory, source);
+    gv_string_copy(cuda_error, sizeof cuda_error, gv_last_error());
+    if (depth != CLI_SOURCE_CUDA && cuda_status != GV_ERROR_INTERRUPTED)
+        GV_TRY_CLEANUP(add_nvml(&nvml, source));
+    status = cuda_status == GV_OK ? GV_OK : gv_fail(cuda_status, "%s", cuda_error);
+cleanup:
+    cli_worker_stop(&cuda);
+    cli_worker_stop(&nvml);
+    json_decref(request);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* The stand-in NVML. A setting is named after the property that it becomes. */
+#ifndef STANDIN_NVML_H
+#define STANDIN_NVML_H
+
+#include "driver/nvml_types.h"
+#include "standin.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are declarators */
+#define NEEDED(member, symbol, parameters) STANDIN_EXPORT gv_nvml_result symbol parameters;
+#define OPTIONAL NEEDED
+#include "driver/nvml_functions.def"
+#undef NEEDED
+#undef OPTIONAL
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+STANDIN_EXPORT const char *nvmlErrorString(gv_nvml_result result);
+
+struct nvmlDevice_st {
+    const standin_device *device;
+    bool is_instance;
+    unsigned utilization_calls;
+};
+
+static inline double setting(gv_nvml_device handle, const char *name, double otherwise)
+{
+    return standin_number(handle->device, name, otherwise);
+}
+
+#endif
