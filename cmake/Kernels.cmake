@@ -12,6 +12,7 @@ function(gpuvet_kernel target source arch)
     COMMAND "${GPUVET_CLANG}" -x cuda --cuda-device-only -nocudainc -nocudalib
             --cuda-path=/nonexistent --cuda-gpu-arch=${arch} ${ARGN} -O3 -Wall -Wextra
             $<$<BOOL:${GPUVET_WERROR}>:-Werror> -I "${PROJECT_SOURCE_DIR}/src"
+            -I "${PROJECT_SOURCE_DIR}/include"
             -MD -MF "${ptx}.d" -MT "${ptx}" -S "${source}" -o "${ptx}"
     DEPENDS "${source}"
     DEPFILE "${ptx}.d"

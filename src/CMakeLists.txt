@@ -22,7 +22,7 @@ endforeach()
 
 # The FFT needs warp shuffles; every other kernel also runs on the oldest 64-bit chips.
 foreach(kernel IN LISTS kernel_sources)
-  if(kernel MATCHES "/workloads/stft/[^/]*$")
+  if(kernel MATCHES "/workloads/stft/")
     gpuvet_kernel(gpuvet_core "${kernel}" sm_30 -Xclang -target-feature -Xclang +ptx60)
   else()
     gpuvet_kernel(gpuvet_core "${kernel}" sm_20)

@@ -114,3 +114,11 @@ const char *gv_simd_name(gv_simd simd)
     static const char *const names[] = {"the best", "128-bit SIMD", "AVX2", "AVX-512"};
     return (size_t)simd < GV_COUNT(names) ? names[simd] : "that instruction set";
 }
+
+gv_status gv_host_resolve_backend(gv_backend backend, int *threads, gv_simd *simd)
+{
+    if (backend != GV_BACKEND_CPU && backend != GV_BACKEND_CUDA)
+        return gv_fail(GV_ERROR_ARGUMENT, "there is no back end %d", (int)backend);
+    GV_TRY(gv_host_resolve_threads(threads));
+    return gv_host_resolve_simd(simd);
+}

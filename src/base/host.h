@@ -27,6 +27,9 @@ gv_status gv_host_resolve_threads(int *threads);
 /* GV_SIMD_BEST becomes the widest set here; one that this CPU lacks is refused. */
 gv_status gv_host_resolve_simd(gv_simd *simd);
 
+/* Both of those, for a plan on `backend`. */
+gv_status gv_host_resolve_backend(gv_backend backend, int *threads, gv_simd *simd);
+
 bool gv_host_has_simd(gv_simd simd);
 const char *gv_simd_name(gv_simd simd);
 

@@ -60,6 +60,11 @@ gv_status gv_gpu_enter(const gv_gpu *gpu)
     return gv_cuda_check(gpu->cuda->context_push(gpu->context), "entering the CUDA context");
 }
 
+bool gv_gpu_enter_to_release(const gv_gpu *gpu)
+{
+    return gpu->context && gpu->cuda->context_push(gpu->context) == GV_CU_SUCCESS;
+}
+
 void gv_gpu_leave(const gv_gpu *gpu)
 {
     gv_cu_context left;
@@ -71,6 +76,13 @@ int gv_gpu_attribute(const gv_gpu *gpu, gv_cu_attribute attribute, int otherwise
     int value;
     gv_cu_result result = gpu->cuda->device_attribute(&value, attribute, gpu->device);
     return result == GV_CU_SUCCESS ? value : otherwise;
+}
+
+size_t gv_gpu_max_shared_bytes(const gv_gpu *gpu)
+{
+    int plain = gv_gpu_attribute(gpu, GV_CU_SHARED_PER_BLOCK, 0);
+    int on_request = gv_gpu_attribute(gpu, GV_CU_SHARED_PER_BLOCK_OPTIN, 0);
+    return (size_t)(gpu->cuda->function_set_attribute ? GV_MAX(plain, on_request) : plain);
 }
 
 gv_status gv_gpu_usable_memory(const gv_gpu *gpu, size_t *bytes)

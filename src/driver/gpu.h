@@ -24,8 +24,14 @@ void gv_gpu_close(gv_gpu *gpu);
 gv_status gv_gpu_enter(const gv_gpu *gpu);
 void gv_gpu_leave(const gv_gpu *gpu);
 
+/* For cleaning up: accepts a GPU that is not open, and keeps the last error. True if it entered. */
+bool gv_gpu_enter_to_release(const gv_gpu *gpu);
+
 /* `otherwise` if this driver does not know the attribute. */
 int gv_gpu_attribute(const gv_gpu *gpu, gv_cu_attribute attribute, int otherwise);
+
+/* The most that a block can have, after gv_kernel_allow_shared. */
+size_t gv_gpu_max_shared_bytes(const gv_gpu *gpu);
 
 /* How much we may allocate without starving a display, WSL or an integrated GPU's host. */
 gv_status gv_gpu_usable_memory(const gv_gpu *gpu, size_t *bytes);

@@ -39,6 +39,17 @@ void gv_kernel_unload(gv_kernel *kernel)
     *kernel = (gv_kernel){0};
 }
 
+gv_status gv_kernel_allow_shared(const gv_kernel *kernel, size_t bytes)
+{
+    const gv_cuda *cuda = kernel->gpu->cuda;
+    if (!cuda->function_set_attribute ||
+        bytes <= (size_t)gv_gpu_attribute(kernel->gpu, GV_CU_SHARED_PER_BLOCK, 0))
+        return GV_OK;
+    gv_cu_result result = cuda->function_set_attribute(
+        kernel->function, GV_CU_FUNCTION_MAX_DYNAMIC_SHARED, (int)bytes);
+    return check(kernel, result, "giving shared memory to");
+}
+
 gv_status gv_kernel_launch(const gv_kernel *kernel, gv_launch launch, const void *arguments)
 {
     void *parameters[] = {(void *)arguments};

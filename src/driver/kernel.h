@@ -27,6 +27,9 @@ gv_status gv_kernel_load(const gv_gpu *gpu, const char *name, const char *ptx, g
 /* Accepts a zeroed struct and one that failed to load. */
 void gv_kernel_unload(gv_kernel *kernel);
 
+/* Asks for the dynamic shared memory, if it is more than every kernel may have. */
+gv_status gv_kernel_allow_shared(const gv_kernel *kernel, size_t bytes);
+
 /* `arguments` is the kernel's one parameter, a struct. */
 gv_status gv_kernel_launch(const gv_kernel *kernel, gv_launch launch, const void *arguments);
 

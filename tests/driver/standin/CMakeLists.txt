@@ -4,7 +4,8 @@ file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*.
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xc")
 
 add_library(standin_cuda SHARED ${cuda_sources} ${kernel_sources})
-target_include_directories(standin_cuda PRIVATE include . "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(standin_cuda PRIVATE include . "${PROJECT_SOURCE_DIR}/src"
+  "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(standin_cuda PRIVATE -fno-strict-aliasing)
 target_link_libraries(standin_cuda PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
 set_target_properties(standin_cuda PROPERTIES

@@ -1,0 +1,12 @@
+/* The spectrogram's inner loops for AVX2. */
+#include "workloads/stft/cpu/kernel.h"
+
+#ifdef __x86_64__
+#include "workloads/simd/avx2.h"
+
+#include "workloads/stft/cpu/by_frames.h"
+#include "workloads/stft/cpu/by_strands.h"
+
+const gv_stft_cpu_kernel gv_stft_avx2 = {
+    .lanes = GV_LANES, .max_radix = 8, .by_frames = by_frames, .by_strands = by_strands};
+#endif

@@ -1,0 +1,10 @@
+/* The spectrogram's inner loops for any processor. */
+#include "workloads/stft/cpu/kernel.h"
+
+#include "workloads/simd/portable.h"
+
+#include "workloads/stft/cpu/by_frames.h"
+#include "workloads/stft/cpu/by_strands.h"
+
+const gv_stft_cpu_kernel gv_stft_portable = {
+    .lanes = GV_LANES, .max_radix = 8, .by_frames = by_frames, .by_strands = by_strands};

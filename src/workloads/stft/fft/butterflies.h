@@ -1,0 +1,138 @@
+/* Small DFTs, in place and in natural order. Once unrolled every index and root is a constant,
+ * so the points stay in registers. */
+#ifndef GV_WORKLOADS_STFT_FFT_BUTTERFLIES_H
+#define GV_WORKLOADS_STFT_FFT_BUTTERFLIES_H
+
+#include "workloads/stft/fft/complex.h"
+
+/* z exp(-2 pi i turn / 64). The cosine is factored out so that it fuses with the next addition. */
+GV_INLINE gv_complex rotate(gv_complex z, int turn)
+{
+    static const float cosines[17] = {1,
+                                      0.995184727f,
+                                      0.98078528f,
+                                      0.956940336f,
+                                      0.923879533f,
+                                      0.881921264f,
+                                      0.831469612f,
+                                      0.773010453f,
+                                      0.707106781f,
+                                      0.634393284f,
+                                      0.555570233f,
+                                      0.471396737f,
+                                      0.382683432f,
+                                      0.290284677f,
+                                      0.195090322f,
+                                      0.0980171403f,
+                                      0};
+    if (turn & 32)
+        z = complex_of(-z.re, -z.im);
+    if (turn & 16)
+        z = times_minus_i(z);
+    turn &= 15;
+    if (turn == 0)
+        return z;
+    float tangent = cosines[16 - turn] / cosines[turn];
+    return scaled(complex_of(z.re + z.im * tangent, z.im - z.re * tangent), cosines[turn]);
+}
+
+GV_INLINE void dft_2(gv_complex *x)
+{
+    gv_complex sum = add(x[0], x[1]);
+    x[1] = subtract(x[0], x[1]);
+    x[0] = sum;
+}
+
+GV_INLINE void dft_4(gv_complex *x)
+{
+    gv_complex even_sum = add(x[0], x[2]), even_difference = subtract(x[0], x[2]);
+    gv_complex odd_sum = add(x[1], x[3]), odd_difference = times_minus_i(subtract(x[1], x[3]));
+    x[0] = add(even_sum, odd_sum);
+    x[1] = add(even_difference, odd_difference);
+    x[2] = subtract(even_sum, odd_sum);
+    x[3] = subtract(even_difference, odd_difference);
+}
+
+/* An odd prime up to 7. Points j and n - j share their cosines and sines, as do their results.
+ * `roots` has those of 2 pi k / n from k = 1 to n / 2. */
+GV_INLINE void dft_odd(gv_complex *x, int n, const gv_pair *roots)
+{
+    gv_complex first = x[0], sums[3], differences[3];
+    GV_UNROLL
+    for (int j = 1; j <= n / 2; j++) {
+        sums[j - 1] = add(x[j], x[n - j]);
+        differences[j - 1] = subtract(x[j], x[n - j]);
+        x[0] = add(x[0], sums[j - 1]);
+    }
+    GV_UNROLL
+    for (int k = 1; k <= n / 2; k++) {
+        gv_complex even = add(first, scaled(sums[0], roots[k - 1].re));
+        gv_complex odd = scaled(differences[0], roots[k - 1].im);
+        GV_UNROLL
+        for (int j = 2; j <= n / 2; j++) {
+            int turn = j * k % n;
+            gv_pair root = roots[(turn > n / 2 ? n - turn : turn) - 1];
+            even = add(even, scaled(sums[j - 1], root.re));
+            odd = add(odd, scaled(differences[j - 1], turn > n / 2 ? -root.im : root.im));
+        }
+        x[k] = add(even, times_minus_i(odd));
+        x[n - k] = subtract(even, times_minus_i(odd));
+    }
+}
+
+GV_INLINE void dft_3(gv_complex *x)
+{
+    static const gv_pair roots[] = {{-0.5f, 0.866025404f}};
+    dft_odd(x, 3, roots);
+}
+
+GV_INLINE void dft_5(gv_complex *x)
+{
+    static const gv_pair roots[] = {{0.309016994f, 0.951056516f}, {-0.809016994f, 0.587785252f}};
+    dft_odd(x, 5, roots);
+}
+
+GV_INLINE void dft_7(gv_complex *x)
+{
+    static const gv_pair roots[] = {
+        {0.623489802f, 0.781831482f}, {-0.222520934f, 0.974927912f}, {-0.900968868f, 0.433883739f}};
+    dft_odd(x, 7, roots);
+}
+
+/* n = a b points as b DFTs of a points, then a DFTs of b points. Powers of two need twiddles in
+ * between (Cooley and Tukey); coprime factors only another order (Good and Thomas). */
+#define DEFINE_DFT(n, a, b)                                                                        \
+    GV_INLINE void dft_##n(gv_complex *x)                                                          \
+    {                                                                                              \
+        const int coprime = (b) % 2;                                                               \
+        gv_complex column[a], rows[a][b];                                                          \
+        GV_UNROLL                                                                                  \
+        for (int j = 0; j < (b); j++) {                                                            \
+            GV_UNROLL                                                                              \
+            for (int i = 0; i < (a); i++)                                                          \
+                column[i] = x[((b)*i + (coprime ? (a) : 1) * j) % (n)];                            \
+            dft_##a(column);                                                                       \
+            GV_UNROLL                                                                              \
+            for (int k = 0; k < (a); k++)                                                          \
+                rows[k][j] = coprime ? column[k] : rotate(column[k], 64 / (n)*j * k);              \
+        }                                                                                          \
+        GV_UNROLL                                                                                  \
+        for (int k = 0; k < (a); k++)                                                              \
+            dft_##b(rows[k]);                                                                      \
+        GV_UNROLL                                                                                  \
+        for (int k = 0; k < (n); k++)                                                              \
+            x[k] = rows[k % (a)][coprime ? k % (b) : k / (a)];                                     \
+    }
+
+DEFINE_DFT(8, 4, 2)
+DEFINE_DFT(10, 2, 5)
+DEFINE_DFT(16, 4, 4)
+DEFINE_DFT(20, 4, 5)
+DEFINE_DFT(32, 8, 4)
+DEFINE_DFT(64, 8, 8)
+
+/* The DFT of `n` points, where n is a number or a macro for one. */
+#define GV_DFT(n) GV_DFT_NAMED(n)
+#define GV_DFT_NAMED(n) dft_##n
+
+#endif

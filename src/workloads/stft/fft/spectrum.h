@@ -1,0 +1,61 @@
+/* From a transformed frame to what is written out: bins, their scale, and mel bands. */
+#ifndef GV_WORKLOADS_STFT_FFT_SPECTRUM_H
+#define GV_WORKLOADS_STFT_FFT_SPECTRUM_H
+
+#include "workloads/stft/fft/complex.h"
+
+/* Even samples went in as real parts and odd ones as imaginary parts. Points k and points - k of
+ * the result hold bins k and points - k between them, and become those bins here. */
+GV_INLINE void unpack(gv_complex *low, gv_complex *high, gv_complex turn)
+{
+    gv_complex even = add(*low, conjugate(*high)), odd = subtract(*low, conjugate(*high));
+    *low = add_product(even, odd, turn);
+    *high = complex_of(2.0f * even.re - low->re, low->im - 2.0f * even.im);
+}
+
+/* The middle point is its own partner. */
+GV_INLINE gv_complex unpack_middle(gv_complex middle)
+{
+    return scaled(conjugate(middle), 2);
+}
+
+/* Bin k of the frame that transform() has left from point `first` on. */
+GV_INLINE gv_complex transformed_bin(const gv_stft_recipe *recipe, const gv_complex *points,
+                                     unsigned first, unsigned k)
+{
+    const unsigned *order = GV_TABLE(unsigned, recipe, recipe->order);
+    gv_complex bin = points[slot(first + order[k])];
+    if (recipe->turns) {
+        gv_complex partner = points[slot(first + order[recipe->points - k])];
+        unpack(&bin, &partner, widen(GV_TABLE(gv_pair, recipe, recipe->turns)[k]));
+    }
+    return bin;
+}
+
+/* What mel bands sum. */
+GV_INLINE gv_real level_of(gv_complex bin, gv_scale scale)
+{
+    return scale == GV_SCALE_MAGNITUDE ? gv_sqrt(power_of(bin)) : power_of(bin);
+}
+
+/* The last step for a level or a band. */
+GV_INLINE gv_real finished(gv_real level, gv_scale scale)
+{
+    const float floor = 1e-10f, decibels_an_octave = 3.01029996f;
+    if (scale != GV_SCALE_DB)
+        return level;
+    return gv_select(level <= floor, gv_splat(-100), decibels_an_octave * gv_log2(level));
+}
+
+/* One mel band of a frame, finished. */
+GV_INLINE gv_real mel_band(const gv_stft_recipe *recipe, const gv_real *levels, unsigned number)
+{
+    gv_mel_band band = GV_TABLE(gv_mel_band, recipe, recipe->bands)[number];
+    const float *weights = GV_TABLE(float, recipe, recipe->weights) + band.first_weight;
+    gv_real sum = gv_splat(0);
+    for (unsigned i = 0; i < band.bins; i++)
+        sum += weights[i] * levels[band.first_bin + i];
+    return finished(sum, recipe->scale);
+}
+
+#endif

@@ -1,0 +1,226 @@
+/* The CUDA back end: picks the kernel and its launch shape. */
+#include "driver/kernel.h"
+#include "driver/staging.h"
+#include "workloads/stft/backend.h"
+#include "workloads/stft/gpu/arguments.h"
+#include "workloads/stft/shape.h"
+#include "workloads/stft/tables.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    WARP = 32,
+    MAX_RADIX = 16,
+    MAX_BLOCK_STEPS = 8,         /* enough to pay for loading the tables into registers */
+    BLOCK_POINTS = 4096,         /* a radix-16 butterfly for each of 256 threads */
+    MAX_SCRATCH_BYTES = 64 << 20 /* about what an L2 cache holds */
+};
+
+typedef struct tuned_kernel {
+    size_t size;
+    const char *name, *ptx;
+} tuned_kernel;
+
+#define DECLARE(size) extern const char gv_ptx_stft_##size[];
+#define ROW(size) {size, "stft_" #size, gv_ptx_stft_##size},
+GV_STFT_TUNED_SIZES(DECLARE)
+extern const char gv_ptx_stft_general[], gv_ptx_stft_large[];
+static const tuned_kernel tuned_kernels[] = {GV_STFT_TUNED_SIZES(ROW)};
+
+struct gv_stft_gpu {
+    gv_stft_options options;
+    gv_gpu gpu;
+    gv_kernel kernel;
+    gv_staging *staging;
+    gv_stft_arguments arguments; /* all that does not change from launch to launch */
+    gv_launch launch;            /* `blocks` is as many as run at once */
+    unsigned step_frames;        /* what a tuned kernel's block takes at a time; else 0 */
+
+    /* Launches that share the scratch memory follow one another, whatever their streams. */
+    gv_cu_event scratch_free;
+    pthread_mutex_t scratch_lock;
+};
+
+static const tuned_kernel *find_tuned(size_t size)
+{
+    for (size_t i = 0; i < GV_COUNT(tuned_kernels); i++) {
+        if (tuned_kernels[i].size == size)
+            return &tuned_kernels[i];
+    }
+    return NULL;
+}
+
+static gv_status upload_tables(gv_stft_gpu *plan, unsigned strands)
+{
+    gv_stft_tables tables;
+    gv_stft_recipe *recipe = &plan->arguments.recipe;
+    gv_stft_layout layout = {.strands = strands, .lanes = 1, .max_radix = MAX_RADIX};
+    gv_status status;
+    GV_TRY_CLEANUP(gv_stft_tables_build(&plan->options, layout, &tables));
+    *recipe = tables.recipe;
+    GV_TRY_CLEANUP(gv_gpu_allocate(&plan->gpu, tables.bytes, &recipe->tables));
+    status = gv_gpu_copy_in(&plan->gpu, recipe->tables, tables.block, tables.bytes);
+cleanup:
+    gv_stft_tables_free(&tables);
+    return status;
+}
+
+static gv_status prepare_tuned(gv_stft_gpu *plan, const tuned_kernel *tuned)
+{
+    unsigned strands = GV_STFT_STRANDS(tuned->size), threads = GV_STFT_WARP_THREADS(tuned->size);
+    GV_TRY(upload_tables(plan, strands));
+    GV_TRY(gv_kernel_load(&plan->gpu, tuned->name, tuned->ptx, &plan->kernel));
+    plan->step_frames = threads / WARP * (WARP / strands);
+    plan->launch = (gv_launch){.blocks = gv_kernel_resident_blocks(&plan->kernel, threads, 0),
+                               .threads = threads};
+    return GV_OK;
+}
+
+static gv_status prepare_large(gv_stft_gpu *plan)
+{
+    gv_stft_arguments *arguments = &plan->arguments;
+    GV_TRY(gv_kernel_load(&plan->gpu, "stft_large", gv_ptx_stft_large, &plan->kernel));
+    size_t usable = 0;
+    GV_TRY(gv_gpu_usable_memory(&plan->gpu, &usable));
+    size_t fitting = GV_MIN(usable / 4, MAX_SCRATCH_BYTES) / arguments->block_bytes;
+    plan->launch.blocks = (unsigned)GV_MAX(GV_MIN((size_t)plan->gpu.sm_count, fitting), 1);
+    GV_TRY(gv_gpu_allocate(&plan->gpu, (size_t)plan->launch.blocks * arguments->block_bytes,
+                           &arguments->scratch));
+    gv_cu_event event = NULL;
+    GV_TRY(gv_cuda_check(plan->gpu.cuda->event_create(&event, GV_CU_EVENT_DISABLE_TIMING),
+                         "creating an event"));
+    plan->scratch_free = event;
+    return GV_OK;
+}
+
+static gv_status prepare_general(gv_stft_gpu *plan)
+{
+    GV_TRY(upload_tables(plan, 1));
+    gv_stft_arguments *arguments = &plan->arguments;
+    const gv_stft_recipe *recipe = &arguments->recipe;
+    size_t frames = GV_MAX(BLOCK_POINTS / (recipe->length.value + (recipe->mels ? 1 : 0)), 1);
+    size_t points = gv_round_up(frames * recipe->length.value, GV_STFT_BANK_POINTS);
+    size_t levels = recipe->mels ? frames * (recipe->size / 2 + 1) : 0;
+    size_t bytes = gv_round_up(points * sizeof(gv_pair) + levels * sizeof(float), 128);
+    arguments->bins = gv_divisor_of(recipe->size / 2 + 1);
+    arguments->block_frames = (unsigned)frames;
+    arguments->block_points = (unsigned)points;
+    arguments->block_bytes = (unsigned)bytes;
+    plan->launch.threads = (unsigned)GV_MIN(gv_round_up(points / 16, 256), 1024);
+    if (bytes > gv_gpu_max_shared_bytes(&plan->gpu))
+        return prepare_large(plan);
+
+    GV_TRY(gv_kernel_load(&plan->gpu, "stft_general", gv_ptx_stft_general, &plan->kernel));
+    GV_TRY(gv_kernel_allow_shared(&plan->kernel, bytes));
+    plan->launch.shared_bytes = bytes;
+    plan->launch.blocks = gv_kernel_resident_blocks(&plan->kernel, plan->launch.threads, bytes);
+    return GV_OK;
+}
+
+gv_status gv_stft_gpu_create(const gv_stft_options *options, gv_stft_gpu **created)
+{
+    gv_stft_gpu *plan = *created = calloc(1, sizeof *plan);
+    if (!plan)
+        return gv_fail_memory();
+    plan->options = *options;
+    pthread_mutex_init(&plan->scratch_lock, NULL);
+    GV_TRY(gv_gpu_open(options->device, &plan->gpu));
+    GV_TRY(gv_staging_create(&plan->gpu, options->threads, &plan->staging));
+    GV_TRY(gv_gpu_enter(&plan->gpu));
+    const tuned_kernel *tuned = find_tuned(options->size);
+    gv_status status = tuned ? prepare_tuned(plan, tuned) : prepare_general(plan);
+    gv_gpu_leave(&plan->gpu);
+    return status;
+}
+
+static gv_status launch_on_scratch(gv_stft_gpu *plan, gv_launch launch,
+                                   const gv_stft_arguments *arguments)
+{
+    const gv_cuda *cuda = plan->gpu.cuda;
+    const char *what = "ordering the kernel stft_large";
+    gv_status status;
+    pthread_mutex_lock(&plan->scratch_lock);
+    GV_TRY_CLEANUP(
+        gv_cuda_check(cuda->stream_wait_event(launch.stream, plan->scratch_free, 0), what));
+    GV_TRY_CLEANUP(gv_kernel_launch(&plan->kernel, launch, arguments));
+    status = gv_cuda_check(cuda->event_record(plan->scratch_free, launch.stream), what);
+cleanup:
+    pthread_mutex_unlock(&plan->scratch_lock);
+    return status;
+}
+
+static gv_status launch(gv_stft_gpu *plan, gv_stft_arguments arguments, gv_cu_stream stream)
+{
+    size_t frames = (size_t)arguments.frames;
+    gv_launch shape = plan->launch;
+    shape.stream = stream;
+    if (plan->step_frames) {
+        /* Many short blocks even out the tail; a small job is spread over every SM first. */
+        size_t steps = frames / ((size_t)shape.blocks * plan->step_frames * 4);
+        arguments.block_frames = plan->step_frames * (unsigned)GV_MIN(steps + 1, MAX_BLOCK_STEPS);
+        shape.blocks = INT32_MAX;
+    }
+    shape.blocks = (unsigned)GV_MIN(gv_divide_up(frames, arguments.block_frames), shape.blocks);
+    return arguments.scratch ? launch_on_scratch(plan, shape, &arguments)
+                             : gv_kernel_launch(&plan->kernel, shape, &arguments);
+}
+
+static gv_status launch_chunk(void *context, gv_cu_pointer in, size_t frames, gv_cu_pointer out,
+                              gv_cu_stream stream)
+{
+    gv_stft_gpu *plan = context;
+    gv_stft_arguments arguments = plan->arguments;
+    arguments.samples = in;
+    arguments.out = out;
+    arguments.frames = (long long)frames;
+    arguments.count = (long long)((frames - 1) * plan->options.hop + plan->options.size);
+    return launch(plan, arguments, stream);
+}
+
+gv_status gv_stft_gpu_run(gv_stft_gpu *plan, const float *samples, size_t frames, float *out)
+{
+    gv_staged_work work = {.in = samples,
+                           .out = out,
+                           .items = frames,
+                           .in_step = plan->options.hop * sizeof(float),
+                           .in_bytes = plan->options.size * sizeof(float),
+                           .out_bytes = gv_stft_shape_columns(&plan->options) * sizeof(float),
+                           .launch = launch_chunk,
+                           .context = plan};
+    return gv_staging_run(plan->staging, &work);
+}
+
+gv_status gv_stft_gpu_run_device(gv_stft_gpu *plan, const float *samples, size_t count, float *out,
+                                 void *stream)
+{
+    gv_stft_arguments arguments = plan->arguments;
+    arguments.samples = (uintptr_t)samples;
+    arguments.out = (uintptr_t)out;
+    arguments.count = (long long)count;
+    arguments.frames = (long long)gv_stft_shape_frames(&plan->options, count);
+    arguments.start = -(long long)gv_stft_shape_padding(&plan->options);
+    arguments.pad = plan->options.pad;
+    GV_TRY(gv_gpu_enter(&plan->gpu));
+    gv_status status = launch(plan, arguments, stream);
+    gv_gpu_leave(&plan->gpu);
+    return status;
+}
+
+void gv_stft_gpu_destroy(gv_stft_gpu *plan)
+{
+    if (!plan)
+        return;
+    bool entered = gv_gpu_enter_to_release(&plan->gpu);
+    gv_staging_destroy(plan->staging);
+    if (plan->scratch_free)
+        plan->gpu.cuda->event_destroy(plan->scratch_free);
+    gv_gpu_free(&plan->gpu, plan->arguments.scratch);
+    gv_gpu_free(&plan->gpu, plan->arguments.recipe.tables);
+    gv_kernel_unload(&plan->kernel);
+    if (entered)
+        gv_gpu_leave(&plan->gpu);
+    gv_gpu_close(&plan->gpu);
+    pthread_mutex_destroy(&plan->scratch_lock);
+    free(plan);
+}

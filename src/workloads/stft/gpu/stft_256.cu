@@ -1,0 +1,15 @@
+/* The spectrogram at size 256. */
+#define SIZE 256
+#define STRANDS 8
+#define LENGTH 16
+#define WIDTH 16
+#define KEEP_WINDOW 1
+#define KEEP_CROSS 1
+#define KEEP_TURNS 1
+#define PREFETCH 1
+#include "workloads/stft/gpu/by_warps.h"
+
+GV_KERNEL(stft_256, gv_stft_arguments, THREADS, 3)
+{
+    by_warps(&args);
+}

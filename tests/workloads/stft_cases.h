@@ -1,0 +1,26 @@
+/* Spectrograms of seeded noise, held against the float64 reference. */
+#ifndef TEST_WORKLOADS_STFT_CASES_H
+#define TEST_WORKLOADS_STFT_CASES_H
+
+#include "base/random.h"
+
+#include <gpuvet/stft.h>
+
+typedef struct stft_case {
+    gv_stft_options options;
+    size_t count;
+    size_t in_offset, out_offset; /* bytes past an aligned address */
+} stft_case;
+
+typedef gv_status stft_runner(gv_stft *plan, const float *samples, size_t count, float *out);
+
+/* Any option of the result, at a size up to `max_size`, with up to `max_frames` frames. */
+stft_case stft_random_case(gv_random *random, size_t max_size, size_t max_frames);
+
+/* A case with exactly that many frames and no padding. */
+stft_case stft_plain_case(size_t size, size_t hop, size_t frames);
+
+/* Runs it into a poisoned output between guards, and fails the test if anything is off. */
+void stft_check_case(const stft_case *example, stft_runner *run);
+
+#endif
