@@ -19,6 +19,9 @@ typedef struct cli_race_plan {
  * sizes within the host's free memory. */
 gv_status cli_races_configure(const cli_arguments *arguments, cli_race_plan *plan);
 
+/* A report's "cpu". */
+json_t *cli_races_describe_cpu(const cli_race_plan *plan);
+
 /* Appends a race for each workload to `races`, with the CPU's side only. */
 gv_status cli_races_survey(const cli_race_plan *plan, json_t *races);
 
@@ -29,5 +32,11 @@ gv_status cli_races_one_off(const cli_race_plan *plan, int ordinal, json_t *race
  * report, gains "smoke_test" and "profile" (offload/cost_model.h). With no workloads and NULL
  * races that is all. A wrong output is GV_ERROR_INPUT. What was measured stays after a failure. */
 gv_status cli_races_run(const cli_race_plan *plan, int ordinal, json_t *races, json_t *device);
+
+/* Draws each race's conclusions, and notes noise in the report, which holds them as "races". */
+gv_status cli_races_conclude(json_t *report);
+
+/* Turns the GV_ERROR_INPUT of a call above into the report's finding "wrong-result". */
+gv_status cli_races_report_wrong_result(json_t *report, int device, bool is_plugin);
 
 #endif

@@ -21,6 +21,13 @@ static double gpu_lead(const gv_duel *duel, bias towards)
     return duel->cpu.seconds - duel->gpu.seconds;
 }
 
+const char *gv_duel_winner(const gv_duel *duel)
+{
+    if (gpu_lead(duel, FOR_CPU) > 0)
+        return "gpu";
+    return gpu_lead(duel, FOR_GPU) < 0 ? "cpu" : "tie";
+}
+
 /* Each side costs a fixed time plus a time per unit, so the lead is a straight line in the size. */
 static double zero_of_lead(const gv_duel *a, const gv_duel *b, bias towards)
 {

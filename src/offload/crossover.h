@@ -23,4 +23,7 @@ typedef struct gv_crossover {
 /* `duels` are in ascending size, and `count` is at least 1. */
 gv_crossover gv_crossover_find(const gv_duel *duels, size_t count);
 
+/* "cpu" or "gpu" if that side wins whichever way the doubts are decided, else "tie". */
+const char *gv_duel_winner(const gv_duel *duel);
+
 #endif

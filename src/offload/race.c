@@ -1,5 +1,7 @@
 #include "offload/race.h"
 
+#include "offload/link_trial.h"
+
 static const double share_of_budget = 0.3;
 
 /* The same data in three places, each sized for the largest point. */
@@ -7,6 +9,7 @@ typedef struct track {
     const gv_workload *workload;
     const gv_gpu *gpu;
     gv_runner on_gpu;
+    gv_staging *staging; /* for the breakdown's copies */
     gv_buffers ordinary;
     void *pinned_in, *pinned_out;
     gv_cu_pointer device_in, device_out;
@@ -23,6 +26,7 @@ static void set_size(track *race, size_t size)
 
 static gv_status allocate_track(track *race)
 {
+    GV_TRY(gv_staging_create(race->gpu, race->on_gpu.threads, &race->staging));
     GV_TRY(gv_buffers_allocate(race->workload, race->size, &race->ordinary));
     GV_TRY(gv_gpu_allocate_pinned(race->gpu, race->in_bytes, &race->pinned_in));
     GV_TRY(gv_gpu_allocate_pinned(race->gpu, race->out_bytes, &race->pinned_out));
@@ -33,6 +37,7 @@ static gv_status allocate_track(track *race)
 static void free_track(track *race)
 {
     gv_runner_close(&race->on_gpu);
+    gv_staging_destroy(race->staging);
     gv_gpu_free(race->gpu, race->device_in);
     gv_gpu_free(race->gpu, race->device_out);
     gv_gpu_free_pinned(race->gpu, race->pinned_in);
@@ -117,9 +122,17 @@ static gv_status copy_out(void *context, double *seconds)
 /* Each step alone. A real run overlaps copies and kernel where it can, and so takes less. */
 static gv_status break_down(track *race, const json_t *point, json_t *breakdown)
 {
+    const gv_buffers *host = &race->ordinary;
+    gv_link_trial in = {race->staging, host->in, race->in_bytes, race->pinned_in, 0};
+    gv_link_trial out = {race->staging, host->in, 0, host->out, race->out_bytes};
     gv_contender steps[] = {{.run = allocate_and_free, .context = race},
                             {.run = copy_in, .context = race},
                             {.run = copy_out, .context = race}};
+    /* Only a plug-in's data goes by the driver's plain copies. */
+    if (!race->workload->plugin) {
+        steps[1] = (gv_contender){.run = gv_link_trial_run, .context = &in};
+        steps[2] = (gv_contender){.run = gv_link_trial_run, .context = &out};
+    }
     GV_TRY(gv_sample(steps, GV_COUNT(steps), &race->sampling));
     gv_json_set_number(breakdown, "allocation_seconds", steps[0].timing.seconds);
     gv_json_set_number(breakdown, "copy_in_seconds", steps[1].timing.seconds);

@@ -2,8 +2,8 @@
 #include "base/host.h"
 #include "base/units.h"
 #include "driver/kernel.h"
+#include "driver/staging.h"
 #include "offload/intensity/intensity_cpu.h"
-#include "offload/round_trip.h"
 #include "offload/workload_kind.h"
 
 #include <stdio.h>
@@ -17,7 +17,8 @@ enum { STEPS_PER_SIZE = 2 };
 typedef struct intensity_plan {
     void (*on_cpu)(gv_intensity_arguments args);
     gv_kernel kernel;
-    gv_round_trip trip;
+    gv_staging *staging;
+    size_t size; /* of the run at hand */
 } intensity_plan;
 
 static gv_status open_intensity(gv_workload *workload)
@@ -51,8 +52,10 @@ static gv_status create_plan(gv_runner *runner)
     intensity_plan *plan = runner->plan = calloc(1, sizeof *plan);
     if (!plan)
         return gv_fail_memory();
-    if (runner->gpu)
-        return gv_kernel_load(runner->gpu, "intensity", gv_ptx_intensity, &plan->kernel);
+    if (runner->gpu) {
+        GV_TRY(gv_kernel_load(runner->gpu, "intensity", gv_ptx_intensity, &plan->kernel));
+        return gv_staging_create(runner->gpu, runner->threads, &plan->staging);
+    }
     plan->on_cpu = simd == GV_SIMD_AVX512 ? gv_intensity_avx512
                    : simd == GV_SIMD_AVX2 ? gv_intensity_avx2
                                           : gv_intensity_portable;
@@ -62,7 +65,7 @@ static gv_status create_plan(gv_runner *runner)
 static void destroy_plan(gv_runner *runner)
 {
     intensity_plan *plan = runner->plan;
-    gv_round_trip_free(&plan->trip, runner->gpu);
+    gv_staging_destroy(plan->staging);
     gv_kernel_unload(&plan->kernel);
     free(plan);
 }
@@ -78,30 +81,41 @@ static gv_intensity_arguments piece_of(gv_cu_pointer in, gv_cu_pointer out, size
                                     .term = 1};
 }
 
-static gv_status queue(gv_runner *runner, gv_cu_pointer in, size_t size, gv_cu_pointer out)
+static gv_status launch_all(void *context, gv_cu_pointer in, size_t count, gv_cu_pointer out,
+                            gv_cu_stream stream)
 {
-    const intensity_plan *plan = runner->plan;
-    const size_t tile = GV_INTENSITY_THREADS * GV_INTENSITY_CHAINS_PER_THREAD;
-    const size_t most_blocks = 65535, count = data_bytes(runner->workload, size) / sizeof(float);
+    const intensity_plan *plan = context;
+    const size_t tile = GV_INTENSITY_THREADS * GV_INTENSITY_CHAINS_PER_THREAD, most_blocks = 65535;
     /* Tens of milliseconds a launch, for a display's watchdog, but enough to fill every SM. */
-    size_t blocks_per_sm = GV_MAX(((size_t)1 << 30) / (size * tile), 8);
-    size_t piece = tile * GV_MIN(blocks_per_sm * (size_t)runner->gpu->sm_count, most_blocks);
+    size_t blocks_per_sm = GV_MAX(((size_t)1 << 30) / (plan->size * tile), 8);
+    size_t piece = tile * GV_MIN(blocks_per_sm * (size_t)plan->kernel.gpu->sm_count, most_blocks);
     for (size_t first = 0; first < count; first += piece) {
-        gv_intensity_arguments args = piece_of(in, out, first, GV_MIN(piece, count - first), size);
+        gv_intensity_arguments args =
+            piece_of(in, out, first, GV_MIN(piece, count - first), plan->size);
         gv_launch launch = {.blocks = (unsigned)gv_divide_up(args.count, tile),
-                            .threads = GV_INTENSITY_THREADS};
+                            .threads = GV_INTENSITY_THREADS,
+                            .stream = stream};
         GV_TRY(gv_kernel_launch(&plan->kernel, launch, &args));
     }
     return GV_OK;
 }
 
+static gv_status queue(gv_runner *runner, gv_cu_pointer in, size_t size, gv_cu_pointer out)
+{
+    intensity_plan *plan = runner->plan;
+    plan->size = size;
+    return launch_all(plan, in, data_bytes(runner->workload, size) / sizeof(float), out, NULL);
+}
+
 static gv_status run(gv_runner *runner, const void *in, size_t size, void *out)
 {
     intensity_plan *plan = runner->plan;
-    if (runner->gpu)
-        return gv_round_trip_run(&plan->trip, runner, in, size, out);
+    const size_t one = sizeof(float), count = data_bytes(runner->workload, size) / one;
     const size_t piece = 16 * 12 * 16; /* whole blocks of every instruction set */
-    const size_t count = data_bytes(runner->workload, size) / sizeof(float);
+    plan->size = size;
+    if (runner->gpu)
+        return gv_staging_run(plan->staging,
+                              &(gv_staged_work){in, out, count, one, one, one, launch_all, plan});
 #pragma omp parallel for num_threads(runner->threads)
     for (size_t first = 0; first < count; first += piece)
         plan->on_cpu(

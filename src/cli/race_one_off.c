@@ -1,0 +1,94 @@
+/* The one-off case: every sample is a new process, and one ends before the next begins. */
+#include "cli/races.h"
+
+#include "base/clock.h"
+#include "cli/worker.h"
+#include "offload/one_off.h"
+
+static const double share_of_budget = 0.3;
+
+typedef struct side {
+    json_t *request;
+    double timeout_seconds;
+    size_t runs;
+    double startup_seconds[GV_SAMPLER_MAX_SAMPLES + 1];
+    double teardown_seconds[GV_SAMPLER_MAX_SAMPLES + 1];
+} side;
+
+static gv_status await_end(cli_worker *worker)
+{
+    gv_status status = GV_OK;
+    for (json_t *record; status == GV_OK && !worker->done; json_decref(record))
+        status = cli_worker_next(worker, &record);
+    for (bool ended = false; status == GV_OK && !ended;)
+        status = gv_child_read(&worker->child, &worker->unread, &ended);
+    return status;
+}
+
+static gv_status run_process(void *context, double *seconds)
+{
+    side *own = context;
+    cli_worker worker;
+    json_t *times = NULL;
+    gv_status status;
+    GV_TRY_CLEANUP(cli_worker_start("one_off", own->request, own->timeout_seconds, &worker));
+    GV_TRY_CLEANUP(cli_worker_next(&worker, &times));
+    GV_TRY_CLEANUP(await_end(&worker));
+    /* The driver does part of its tear-down as the process exits. Both read the same clock. */
+    double exit_seconds = gv_clock_seconds() - gv_json_get_number(times, "ended_at");
+    double startup = gv_json_get_number(times, "startup_seconds");
+    double teardown = gv_json_get_number(times, "teardown_seconds") + exit_seconds;
+    own->startup_seconds[own->runs] = startup;
+    own->teardown_seconds[own->runs++] = teardown;
+    *seconds = startup + gv_json_get_number(times, "run_seconds") + teardown;
+cleanup:
+    json_decref(times);
+    cli_worker_stop(&worker);
+    return status;
+}
+
+static side side_at(const cli_race_plan *plan, const json_t *point, int device, int64_t threads)
+{
+    json_t *request =
+        json_pack("{so sO si sI}", "workload", gv_workload_spec_write(&plan->workloads[0]), "size",
+                  json_object_get(point, "size"), "device", device, "threads", (json_int_t)threads);
+    return (side){.request = request, .timeout_seconds = plan->timeout_seconds};
+}
+
+static gv_status measure_point(const cli_race_plan *plan, int ordinal,
+                               const gv_sampler_options *sampling, json_t *point)
+{
+    side cpu = side_at(plan, point, GV_ON_CPU, gv_json_get_integer(point, "cpu_threads", 0));
+    side gpu = side_at(plan, point, ordinal, plan->sweep.threads);
+    gv_contender sides[] = {{.run = run_process, .context = &cpu},
+                            {.run = run_process, .context = &gpu}};
+    gv_status status = gv_sample(sides, GV_COUNT(sides), sampling);
+    json_decref(cpu.request);
+    json_decref(gpu.request);
+    GV_TRY(status);
+    gv_timing_write(point, gv_case_rival_key(GV_CASE_ONE_OFF), sides[0].timing);
+    gv_timing_write(point, gv_case_key(GV_CASE_ONE_OFF), sides[1].timing);
+    json_t *breakdown = gv_json_child_object(point, "breakdown");
+    gv_json_set_number(breakdown, "startup_seconds",
+                       gv_timing_of(gpu.startup_seconds, gpu.runs).seconds);
+    gv_json_set_number(breakdown, "teardown_seconds",
+                       gv_timing_of(gpu.teardown_seconds, gpu.runs).seconds);
+    return GV_OK;
+}
+
+/* Start-up makes the curve flat until the last sizes, and each sample costs half a second: so
+ * only the smallest size, the largest and a quarter of it. Lines between them are straight. */
+gv_status cli_races_one_off(const cli_race_plan *plan, int ordinal, json_t *race)
+{
+    const json_t *points = json_object_get(race, "points");
+    size_t count = json_array_size(points);
+    gv_sampler_options sampling = {
+        .budget_seconds = share_of_budget * plan->sweep.budget_seconds / 3, .tolerance = 0.05};
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || i + 3 == count || i + 1 == count)
+            GV_TRY(measure_point(plan, ordinal, &sampling, json_array_get(points, i)));
+        /* The first process has filled the driver's cache of compiled kernels. */
+        sampling.skip_warm_up = true;
+    }
+    return GV_OK;
+}
