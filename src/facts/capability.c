@@ -79,6 +79,7 @@ static const gv_csv_field fields[] = {
     FIELD(first_toolkit, release),
     FIELD(last_toolkit, release),
     FIELD(last_driver, int),
+    FIELD(examples, text),
     FIELD(unconfirmed, text),
     FIELD(note, text),
 };

@@ -57,6 +57,7 @@ typedef struct gv_capability {
     gv_release last_toolkit; /* {0} while the newest toolkit still targets it */
     int last_driver;         /* the Linux branch; 0 while current, and for Tegra */
 
+    char examples[64];    /* well-known cards, as in "H100|H200" */
     char unconfirmed[64]; /* which figures are inferred, in words */
     char note[160];
 } gv_capability;

@@ -69,7 +69,7 @@ int gv_model_cuda_cores(const gv_model *model);
 /* What a person means by a name, which may be a part of one ("T4") and may name the chip too
  * ("GT 730 GK208"). */
 typedef struct gv_model_choice {
-    const gv_model *model; /* the first of its rows */
+    const gv_model *model; /* one of its rows */
     gv_int_list sm_counts; /* of all its rows, ascending */
 } gv_model_choice;
 
