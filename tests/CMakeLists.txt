@@ -16,6 +16,11 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC gpuvet_commands PkgConfig::CMOCKA)
 add_dependencies(test_support gpuvet_cli standin_cuda)
 
+add_library(squares MODULE fixtures/plugins/squares.c)
+target_include_directories(squares PRIVATE "${PROJECT_SOURCE_DIR}/include")
+set_target_properties(squares PROPERTIES PREFIX "")
+add_dependencies(test_support squares)
+
 # NVIDIA's headers are test oracles only. A test that needs one skips where it is absent.
 foreach(header cuda.h nvml.h)
   string(MAKE_C_IDENTIFIER "GPUVET_FOLDER_OF_${header}" folder)

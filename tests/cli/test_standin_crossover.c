@@ -1,0 +1,149 @@
+/* `gpuvet crossover` as a user runs it. Nothing here depends on which side is faster. */
+#include "support/test.h"
+
+#include "base/host.h"
+#include "support/program.h"
+#include "support/scratch.h"
+
+#include <stdio.h>
+
+static const char *const cases[] = {"one_off", "ordinary", "pinned", "resident"};
+
+static const program_result *run_plugin(const char *fault, const char *options)
+{
+    return run_program("SQUARES_FAULT=%s gpuvet crossover %s/tests/squares.so --max 8K %s", fault,
+                       program_folder(), options);
+}
+
+static double number_at(const json_t *root, const char *path)
+{
+    const json_t *value = json_at(root, path);
+    require(json_is_number(value), "%s is not a number", path);
+    return json_number_value(value);
+}
+
+static void assert_whole_race(const program_result *run)
+{
+    assert_exit(run, 0);
+    const json_t *race = json_at(run->json, "races/0"), *first = json_at(race, "points/0");
+    for (size_t i = 0; i < GV_COUNT(cases); i++) {
+        const json_t *time = json_object_get(first, cases[i]);
+        assert_true(number_at(time, "low_seconds") > 0);
+        assert_true(number_at(time, "low_seconds") <= number_at(time, "seconds"));
+        assert_true(number_at(time, "seconds") <= number_at(time, "high_seconds"));
+        assert_true(number_at(time, "samples") >= 3);
+        assert_non_null(json_at(json_at(json_at(race, "crossovers"), cases[i]), "outcome"));
+    }
+    assert_int_equal(json_object_size(json_at(first, "breakdown")), 6);
+    assert_null(json_at(race, "one_off_modelled"));
+}
+
+TEST(every_workload_is_raced_in_all_four_cases)
+{
+    const program_result *run =
+        run_program("gpuvet crossover stft --size 64 --mel 8 --scale db --pad reflect --max 4K "
+                    "--budget 0.05 --json");
+    assert_whole_race(run);
+    assert_near(number_at(run->json, "races/0/workload/options/hop"), 16, 0);
+    assert_near(number_at(run->json, "races/0/points/0/output_bytes"),
+                number_at(run->json, "races/0/points/0/size") * 8 * sizeof(float), 0);
+    const json_t *figure;
+    const char *key;
+    json_object_foreach (json_at(run->json, "devices/0/profile"), key, figure)
+        require(json_number_value(figure) > 0, "the profile lacks %s", key);
+
+    assert_whole_race(run_program("gpuvet crossover intensity --max 4K --budget 0.01 --json"));
+    assert_whole_race(run_plugin("", "--budget 0.05 --json"));
+}
+
+TEST(one_off_runs_come_before_the_race_holds_a_context)
+{
+    /* The race asks for the free memory first. By then a warm-up, three one-off runs and the
+     * smoke test must each have loaded the kernel anew. */
+    const char *log = scratch_path("calls");
+    const program_result *run =
+        run_program("STANDIN_LOG=%s gpuvet crossover upper --max 4K --budget 0.05 >&2; "
+                    "sed /cuMemGetInfo/q %s | grep -c cuModuleLoadData",
+                    log, log);
+    assert_true(strtol(run->out, NULL, 10) >= 5);
+    assert_contains(run->err, "data on the GPU");
+    assert_contains(run->err, "a new process");
+}
+
+TEST(a_plug_in_with_a_wrong_result_is_refused)
+{
+    const program_result *run = run_plugin("wrong", "--budget 1 --json");
+    assert_exit(run, 1);
+    assert_contains(gv_json_get_text(finding_with_id(run->json, "wrong-result"), "evidence", ""),
+                    "the GPU disagrees with the CPU at 128 items: value 100 of 128 is 1, not 0");
+    assert_int_equal(json_array_size(json_at(run->json, "races")), 0);
+    assert_exit(run_plugin("writes-nothing", "--threads 1 --budget 0.05"), 1);
+    if (gv_host_get()->threads > 1)
+        assert_contains(run_plugin("races", "--budget 0.05")->out, "2 CPU threads disagree");
+}
+
+TEST(a_broken_plug_in_is_named_and_cannot_take_gpuvet_down)
+{
+    static const struct {
+        const char *fault, *message;
+        int exit_code;
+    } faults[] = {{"version", "version 99; gpuvet knows version 1", 2},
+                  {"incomplete", "it needs input_bytes, output_bytes, fill and run_cpu", 2},
+                  {"shrinks", "must not shrink", 2},
+                  {"cpu-only", "has no run_gpu", 2},
+                  {"crashes", "crashed while timing squares.so on the CPU", 2},
+                  {"fails", "run_gpu failed: no kernel image", 3}};
+    for (size_t i = 0; i < GV_COUNT(faults); i++) {
+        const program_result *run = run_plugin(faults[i].fault, "--budget 0.05");
+        assert_exit(run, faults[i].exit_code);
+        assert_contains(run->err, faults[i].message);
+    }
+    const program_result *run = run_plugin("name", "--budget 0.05");
+    assert_contains(run->out, "<b>?[31m%s%n");
+}
+
+TEST(bad_usage_is_refused_before_any_work)
+{
+    static const struct {
+        const char *words, *message;
+    } bad[] = {{"uper", "did you mean \"upper\""},
+               {"upper --hop 4", "--hop goes with stft only"},
+               {"upper --max 1", "--max must be a size from 4 KiB"},
+               {"stft --size 4096 --max 4K", "the smallest spectrogram 4096/1024 has 24.0 KiB"},
+               {"./absent.so", "cannot open the plug-in ./absent.so"},
+               {"./dev", "cannot load the plug-in"},
+               {"tests/", "is not a file"}};
+    for (size_t i = 0; i < GV_COUNT(bad); i++) {
+        const program_result *run = run_program("gpuvet crossover %s", bad[i].words);
+        assert_exit(run, 2);
+        assert_contains(run->err, bad[i].message);
+    }
+    assert_contains(run_program("gpuvet crossover %s/libgpuvet.so", program_folder())->err,
+                    "does not define gpuvet_plugin()");
+}
+
+TEST(it_needs_a_gpu_that_is_free)
+{
+    assert_exit(run_program("STANDIN_DEVICES= gpuvet crossover upper"), 3);
+    const program_result *run =
+        run_program("STANDIN_DEVICES=tiny:compute_processes=1 gpuvet crossover upper");
+    assert_exit(run, 3);
+    assert_contains(run->err, "--force");
+    run = run_program("STANDIN_DEVICES=tiny:compute_processes=1,tiny:pci_bus_id=7 "
+                      "gpuvet crossover upper --max 4K --budget 0.05 --json");
+    assert_exit(run, 0);
+    assert_near(number_at(run->json, "devices/0/index"), 1, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_workload_is_raced_in_all_four_cases),
+        cmocka_unit_test(one_off_runs_come_before_the_race_holds_a_context),
+        cmocka_unit_test(a_plug_in_with_a_wrong_result_is_refused),
+        cmocka_unit_test(a_broken_plug_in_is_named_and_cannot_take_gpuvet_down),
+        cmocka_unit_test(bad_usage_is_refused_before_any_work),
+        cmocka_unit_test(it_needs_a_gpu_that_is_free),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
