@@ -20,6 +20,11 @@ foreach(table IN LISTS tables)
   gpuvet_embed(gpuvet_core ${symbol} "${table}")
 endforeach()
 
+gpuvet_embed(gpuvet_core gv_data_profiles "${PROJECT_SOURCE_DIR}/data/profiles.json")
+foreach(sheet chart page)
+  gpuvet_embed(gpuvet_core gv_css_${sheet} "${CMAKE_CURRENT_SOURCE_DIR}/report/${sheet}.css")
+endforeach()
+
 # The FFT needs warp shuffles; every other kernel also runs on the oldest 64-bit chips.
 foreach(kernel IN LISTS kernel_sources)
   if(kernel MATCHES "/workloads/stft/")

@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/publish.h"
 #include "cli/worker.h"
 
 #include <signal.h>
@@ -52,6 +53,8 @@ static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_statu
     GV_TRY(cli_command_find(named ? words[0] : "check", &command));
     cli_arguments arguments;
     gv_status status = cli_arguments_parse(command, words + named, count - named, &arguments);
+    if (status == GV_OK)
+        status = cli_publish_check(&arguments);
     if (status == GV_OK)
         status = cli_has(&arguments, OPTION_HELP) ? cli_help_command(command)
                                                   : command->run(&arguments, exit_status);

@@ -1,7 +1,17 @@
 #include "cli/publish.h"
 
 #include "cli/console.h"
+#include "cli/output.h"
+#include "report/markup.h"
+#include "report/prometheus.h"
+#include "report/spreadsheet.h"
 #include "report/view.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* The forms that go to a file, beside what goes to stdout. */
+static const cli_option_id file_forms[] = {OPTION_HTML, OPTION_SVG, OPTION_PROMETHEUS};
 
 cli_exit cli_exit_for_report(const cli_arguments *arguments, const json_t *report)
 {
@@ -11,6 +21,119 @@ cli_exit cli_exit_for_report(const cli_arguments *arguments, const json_t *repor
     return gv_report_is_inconclusive(report) ? CLI_EXIT_NO_GPU : CLI_EXIT_OK;
 }
 
+static size_t count_forms_to(const cli_arguments *arguments, const char *path)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < GV_COUNT(file_forms); i++) {
+        const char *other = cli_text(arguments, file_forms[i]);
+        count += other && strcmp(other, path) == 0;
+    }
+    return count;
+}
+
+static bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+static bool is_an_input(const cli_arguments *arguments, const struct stat *file)
+{
+    bool found = is_same_file(cli_text(arguments, OPTION_FROM), file);
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        found = found || is_same_file(arguments->operands[i], file);
+    return found;
+}
+
+static gv_status check_file(const cli_arguments *arguments, const char *path)
+{
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    /* Opening a pipe would wait for its reader, and closing it would send that reader away. */
+    if (exists && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
+        return GV_OK;
+    if (exists && S_ISREG(file.st_mode) && is_an_input(arguments, &file))
+        return gv_fail(GV_ERROR_ARGUMENT, "%s is an input, and would be overwritten", path);
+    if (count_forms_to(arguments, path) > 1)
+        return gv_fail(GV_ERROR_ARGUMENT, "%s is named for two outputs", path);
+    cli_output trial;
+    gv_status status = cli_output_open(path, &trial);
+    (void)cli_output_close(&trial, GV_ERROR_IO); /* a failure removes the temporary file */
+    return status;
+}
+
+gv_status cli_publish_check(const cli_arguments *arguments)
+{
+    size_t on_stdout = count_forms_to(arguments, "-") + cli_has(arguments, OPTION_JSON) +
+                       cli_has(arguments, OPTION_CSV);
+    GV_TRY(cli_exclusive(arguments, OPTION_JSON, OPTION_CSV));
+    if (on_stdout > 1)
+        return gv_fail(GV_ERROR_ARGUMENT, "only one form can go to standard output");
+    for (size_t i = 0; i < GV_COUNT(file_forms); i++) {
+        const char *path = cli_text(arguments, file_forms[i]);
+        if (path && !*path)
+            return gv_fail(GV_ERROR_ARGUMENT, "--%s needs a file name",
+                           cli_options[file_forms[i]].name);
+        if (path && strcmp(path, "-") != 0)
+            GV_TRY(check_file(arguments, path));
+    }
+    return GV_OK;
+}
+
+static gv_status render(const cli_arguments *arguments, cli_option_id form, const json_t *report,
+                        const gv_page *page, gv_text *text)
+{
+    size_t chart = 1;
+    switch (form) {
+    case OPTION_HTML:
+        return gv_html_render(page, report, text);
+    case OPTION_SVG:
+        GV_TRY(cli_count(arguments, OPTION_CHART, 1, 9999, &chart));
+        return gv_svg_render(page, chart, text);
+    case OPTION_PROMETHEUS:
+        return gv_prometheus_render(report, text);
+    default:
+        return gv_spreadsheet_render(report, text);
+    }
+}
+
+static gv_status write_form(const cli_arguments *arguments, cli_option_id form, const char *path,
+                            const json_t *report, const gv_page *page)
+{
+    gv_text text = {0};
+    gv_status status = render(arguments, form, report, page, &text);
+    if (status == GV_OK)
+        status = cli_output_text(path, &text);
+    gv_text_free(&text);
+    return status;
+}
+
+static gv_status print_report(const cli_arguments *arguments, const json_t *report,
+                              const gv_page *page)
+{
+    if (cli_has(arguments, OPTION_JSON))
+        return cli_print_json(report);
+    if (cli_has(arguments, OPTION_CSV))
+        return write_form(arguments, OPTION_CSV, "-", report, page);
+    return count_forms_to(arguments, "-") > 0 ? GV_OK : cli_print_page(page);
+}
+
+/* Files come first, since a closed pipe ends the program. One that fails does not cost the rest. */
+static gv_status write_forms(const cli_arguments *arguments, const json_t *report,
+                             const gv_page *page)
+{
+    gv_status status = GV_OK;
+    for (size_t i = 0; i < GV_COUNT(file_forms); i++) {
+        const char *path = cli_text(arguments, file_forms[i]);
+        gv_status written = path ? write_form(arguments, file_forms[i], path, report, page) : GV_OK;
+        if (written != GV_OK)
+            status = written;
+    }
+    GV_TRY(print_report(arguments, report, page));
+    return status;
+}
+
 gv_status cli_publish(const cli_arguments *arguments, json_t *report, cli_exit *exit_status)
 {
     for (size_t i = 0; i < arguments->given_count; i++) {
@@ -18,13 +141,11 @@ gv_status cli_publish(const cli_arguments *arguments, json_t *report, cli_exit *
             gv_report_waive(report, arguments->given[i].value);
     }
     *exit_status = cli_exit_for_report(arguments, report);
-    if (cli_has(arguments, OPTION_JSON))
-        return cli_print_json(report);
 
     gv_page *page = json_array();
     gv_status status = gv_view(page, report);
     if (status == GV_OK)
-        status = cli_print_page(page);
+        status = write_forms(arguments, report, page);
     json_decref(page);
     return status;
 }

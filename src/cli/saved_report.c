@@ -1,5 +1,6 @@
 #include "cli/saved_report.h"
 
+#include "base/decode.h"
 #include "base/file.h"
 #include "report/report.h"
 
@@ -73,8 +74,13 @@ static gv_status parse(const char *name, const char *text, size_t length, json_t
 
 gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report)
 {
+    gv_text text = {0};
     *report = NULL;
-    gv_status status = parse(name, gv_text_string(bytes), bytes->length, report);
+    gv_decode(gv_text_string(bytes), bytes->length, &text);
+    gv_status status = gv_text_status(&text);
+    if (status == GV_OK)
+        status = parse(name, gv_text_string(&text), text.length, report);
+    gv_text_free(&text);
     if (status == GV_OK) {
         make_printable(*report);
     } else {

@@ -113,6 +113,21 @@ static void draw_table(const screen *to, const json_t *block)
     gv_terminal_table(to->out, block);
 }
 
+static void draw_lines(const screen *to, const json_t *block)
+{
+    gv_terminal_lines(to->out, block);
+}
+
+static void draw_stacks(const screen *to, const json_t *block)
+{
+    gv_terminal_stacks(to->out, block);
+}
+
+static void draw_gauges(const screen *to, const json_t *block)
+{
+    gv_terminal_gauges(to->out, block);
+}
+
 static void draw_finding(const screen *to, const json_t *block)
 {
     const int indent = MARGIN + MARK_WIDTH;
@@ -136,7 +151,8 @@ static const struct block_kind {
     {"heading", draw_heading, false}, {"paragraph", draw_paragraph, false},
     {"code", draw_code, true},        {"field", draw_field, true},
     {"status", draw_status, true},    {"table", draw_table, false},
-    {"finding", draw_finding, false},
+    {"finding", draw_finding, false}, {"lines", draw_lines, false},
+    {"stacks", draw_stacks, false},   {"gauges", draw_gauges, false},
 };
 
 static const struct block_kind *kind_at(const gv_page *page, size_t index)
@@ -166,7 +182,7 @@ gv_status gv_terminal_render(const gv_page *page, bool colour, gv_text *out)
     const struct block_kind *previous = NULL;
     for (size_t i = 0; i < json_array_size(page); i++) {
         const struct block_kind *kind = kind_at(page, i);
-        if (!kind)
+        if (!kind || gv_json_get_bool(json_array_get(page, i), "html_only"))
             continue;
         bool continues = kind == previous && kind->forms_runs;
         bool under_heading = previous && previous->draw == draw_heading && kind != previous;

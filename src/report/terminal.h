@@ -19,4 +19,9 @@ void gv_terminal_wrap(gv_text *out, size_t indent, const char *text);
 /* A table block. The widest columns wrap until it fits. */
 void gv_terminal_table(gv_text *out, const json_t *table);
 
+/* The three kinds of chart.h. */
+void gv_terminal_lines(gv_text *out, const json_t *chart);
+void gv_terminal_stacks(gv_text *out, const json_t *chart);
+void gv_terminal_gauges(gv_text *out, const json_t *chart);
+
 #endif
