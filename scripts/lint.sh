@@ -5,8 +5,8 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/common.sh
 . "$root/scripts/common.sh"
 
-need build test lint
-configure build -DGPUVET_TESTS=ON
+need build test bench lint
+configure build -DGPUVET_TESTS=ON -DGPUVET_BENCH=ON
 cd "$root"
 files=$(project_files "$@" | grep -v '^tests/fixtures/')
 

@@ -98,6 +98,7 @@ GV_INLINE void load_strand(const warp_thread *me, const gv_stft_arguments *args,
     GV_UNROLL
     for (int j = 0; j < LENGTH; j++)
         x[j] = me->exchange[j * PITCH + me->lane];
+    gv_sync_warp(); /* also keeps the compiler from merging these loads with those above */
 }
 
 GV_INLINE void transform_strand(const warp_thread *me, gv_complex *x)
