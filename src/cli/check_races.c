@@ -2,6 +2,7 @@
 
 #include "cli/worker.h"
 #include "offload/cost_model.h"
+#include "offload/recorded.h"
 #include "offload/verdict.h"
 #include "report/report.h"
 
@@ -162,6 +163,8 @@ static gv_status race_models(const cli_arguments *arguments, const cli_race_plan
     }
     if (json_array_size(races) == 0)
         json_array_extend(races, surveyed);
+    if (json_array_size(devices) == 0)
+        GV_TRY(gv_recorded_compare(races, report));
     return cli_races_conclude(report);
 }
 

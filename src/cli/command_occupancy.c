@@ -104,6 +104,7 @@ const cli_command cli_command_occupancy = {
                 {.id = OPTION_MIN},
                 {.id = OPTION_CATALOG},
                 {.id = OPTION_JSON},
+                {.id = OPTION_CSV},
                 {.id = OPTION_HTML},
                 {.id = OPTION_STRICT},
                 {.id = OPTION_IGNORE},

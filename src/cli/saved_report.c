@@ -2,6 +2,7 @@
 
 #include "base/decode.h"
 #include "base/file.h"
+#include "base/json_skim.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -98,5 +99,21 @@ gv_status cli_saved_report_read(const char *path, json_t **report)
     if (status == GV_OK)
         status = cli_saved_report_parse(gv_file_name(path), &bytes, report);
     gv_text_free(&bytes);
+    return status;
+}
+
+gv_status cli_saved_report_skim(const char *path, const char *const *keys, json_t **report)
+{
+    gv_text bytes = {0}, skimmed = {0};
+    gv_status status;
+    *report = NULL;
+    GV_TRY_CLEANUP(gv_file_read(path, CLI_SAVED_REPORT_LIMIT, &bytes));
+    gv_json_skim(gv_text_string(&bytes), keys, &skimmed);
+    /* The whole file has the right line numbers for a message, and may be in another encoding. */
+    if (skimmed.failed || cli_saved_report_parse(path, &skimmed, report) != GV_OK)
+        status = cli_saved_report_parse(gv_file_name(path), &bytes, report);
+cleanup:
+    gv_text_free(&bytes);
+    gv_text_free(&skimmed);
     return status;
 }

@@ -13,4 +13,8 @@ gv_status cli_saved_report_read(const char *path, json_t **report);
 /* The same for a file's bytes that have been read already. `name` is for the message. */
 gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report);
 
+/* For reading thousands: members whose key is not among `keys`, which ends in NULL, may be missing
+ * and unchecked. Safe on any thread. */
+gv_status cli_saved_report_skim(const char *path, const char *const *keys, json_t **report);
+
 #endif

@@ -5,7 +5,7 @@
 /* No report of ours comes near this. An edited one could ask for rows x columns empty cells. */
 enum { MAX_COLUMNS = 2000 };
 
-/* The rows are the first of these lists that the report has; without one, the report itself. */
+/* The rows are the first of these lists that the report has, or else the report itself. */
 static const char *const row_lists[] = {"changes", "gpus", "cases", "points", "devices"};
 
 static bool is_nested(const json_t *value)
@@ -69,6 +69,9 @@ static void add_races(json_t *rows, const json_t *owner, gv_text *path)
 
 static void collect_rows(json_t *rows, const json_t *report, gv_text *path)
 {
+    /* The device of a crossover only says where its races were run. */
+    if (strcmp(gv_json_get_text(report, "command", ""), "crossover") == 0)
+        add_races(rows, report, path);
     for (size_t i = 0; i < GV_COUNT(row_lists) && json_array_size(rows) == 0; i++)
         add_rows(rows, json_object_get(report, row_lists[i]), NULL, path);
     if (json_array_size(rows) == 0)
@@ -135,8 +138,19 @@ static void add_line(gv_text *out, json_t *columns, const json_t *row)
     gv_text_add(out, "\n");
 }
 
+/* No change is a table without rows, and not a report that lacks a table. */
+static bool has_no_changes(const json_t *report)
+{
+    const json_t *changes = json_object_get(report, "changes");
+    return changes && json_array_size(changes) == 0;
+}
+
 gv_status gv_spreadsheet_render(const json_t *report, gv_text *out)
 {
+    if (has_no_changes(report)) {
+        gv_text_add(out, "gpu,what,before,after,verdict\n");
+        return gv_text_status(out);
+    }
     json_t *rows = json_array(), *columns = json_object(), *row;
     gv_text path = {0};
     gv_status status;

@@ -138,6 +138,18 @@ static void add_assumptions(gv_page *page, const json_t *advice)
                 .text);
 }
 
+static void add_audit(gv_page *page, const json_t *advice)
+{
+    const json_t *audit = json_object_get(json_object_get(advice, "gpu"), "model_audit");
+    if (audit)
+        gv_page_paragraph(
+            page,
+            "On that machine, the model came within %s%% of all %zu runs of gpuvet's own workloads "
+            "from 16 MiB up.",
+            gv_format_number(ceil(100 * gv_json_get_number(audit, "worst_error"))).text,
+            json_array_size(json_object_get(audit, "runs")));
+}
+
 void gv_view_advise(gv_page *page, const json_t *report)
 {
     add_answer(page, report);
@@ -145,6 +157,7 @@ void gv_view_advise(gv_page *page, const json_t *report)
     add_cases(page, report);
     add_chart(page, report);
     add_assumptions(page, report);
+    add_audit(page, report);
     gv_page_findings(page, report);
 }
 

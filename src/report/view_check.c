@@ -2,6 +2,7 @@
 #include "report/view.h"
 
 #include "offload/cost_model.h"
+#include "report/advice_lines.h"
 #include "report/chart.h"
 #include "report/device_heading.h"
 #include "report/race_text.h"
@@ -121,6 +122,7 @@ void gv_view_check(gv_page *page, const json_t *report)
     json_array_foreach (devices, i, device)
         add_crossovers(page, report, i, device);
     add_cpu_alone(page, report);
+    gv_page_recorded_comparison(page, report);
     if (gv_json_get_bool(report, "interrupted"))
         gv_page_paragraph(page, "Interrupted: what is not shown was not tested.");
 }

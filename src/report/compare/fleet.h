@@ -1,0 +1,19 @@
+/* Many reports side by side: a row for each GPU, held against the others of its model. */
+#ifndef GV_REPORT_COMPARE_FLEET_H
+#define GV_REPORT_COMPARE_FLEET_H
+
+#include "base/json.h"
+
+enum { GV_FLEET_MAX_KEYS = 96 };
+
+/* The keys of a saved report that gv_fleet_rows reads, and a NULL. */
+void gv_fleet_keys(const char *keys[GV_FLEET_MAX_KEYS]);
+
+/* An array with a flat row for each GPU of `saved`. A report without one is GV_ERROR_INPUT. */
+gv_status gv_fleet_rows(const char *file, const json_t *saved, json_t **rows);
+
+/* `report` has "gpus", the rows, and "unreadable", each with a "file" and a "reason". This sorts
+ * the rows by model, gives the odd ones "flags", and adds "models" and the findings. */
+gv_status gv_fleet_judge(json_t *report);
+
+#endif

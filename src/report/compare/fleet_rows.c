@@ -1,0 +1,104 @@
+/* Boils a saved report down to a row for each GPU, so that thousands fit in memory. */
+#include "report/compare/fleet.h"
+
+#include "base/findings.h"
+#include "report/metrics.h"
+
+#include <string.h>
+
+static const char *const text_keys[] = {"name", "driver_version", "identity", "health"};
+
+static void add_key(const char **keys, const char *key)
+{
+    size_t i = 0;
+    while (key && keys[i] && strcmp(keys[i], key) != 0)
+        i++;
+    if (key && i + 1 < GV_FLEET_MAX_KEYS)
+        keys[i] = key;
+}
+
+void gv_fleet_keys(const char *keys[GV_FLEET_MAX_KEYS])
+{
+    static const char *const frame[] = {"schema",   "command", "devices",  "index",
+                                        "findings", "id",      "severity", "device"};
+    memset(keys, 0, GV_FLEET_MAX_KEYS * sizeof *keys);
+    for (size_t i = 0; i < GV_COUNT(frame); i++)
+        add_key(keys, frame[i]);
+    for (size_t i = 0; i < GV_COUNT(text_keys); i++)
+        add_key(keys, text_keys[i]);
+    for (const gv_metric *metric = gv_metrics; metric->key; metric++) {
+        add_key(keys, metric->claim);
+        for (size_t i = 0; i < GV_METRIC_MAX_DEPTH; i++)
+            add_key(keys, metric->path[i]);
+    }
+}
+
+static bool has_gpu(const json_t *saved, int64_t index)
+{
+    const json_t *device;
+    size_t i;
+    json_array_foreach (json_object_get(saved, "devices"), i, device) {
+        if (gv_json_get_integer(device, "index", (int64_t)i) == index)
+            return true;
+    }
+    return false;
+}
+
+/* A finding about the machine, or about a GPU that is gone, counts against each of its rows. */
+static void copy_findings(const json_t *saved, int64_t index, json_t *row)
+{
+    const json_t *finding;
+    size_t i;
+    json_array_foreach (json_object_get(saved, "findings"), i, finding) {
+        gv_severity severity = gv_severity_of(finding);
+        int64_t device = gv_json_get_integer(finding, "device", GV_NO_DEVICE);
+        if (severity == GV_SEVERITY_NOTE || (device != index && has_gpu(saved, device)))
+            continue;
+        const char *list = severity == GV_SEVERITY_ERROR ? "errors" : "warnings";
+        json_array_append_new(gv_json_child_array(row, list),
+                              gv_json_text(gv_json_get_text(finding, "id", "?")));
+    }
+}
+
+static void fill_row(const json_t *device, json_t *row)
+{
+    for (size_t i = 0; i < GV_COUNT(text_keys); i++) {
+        json_t *text = json_object_get(device, text_keys[i]);
+        if (json_is_string(text))
+            json_object_set(row, text_keys[i], text);
+    }
+    for (const gv_metric *metric = gv_metrics; metric->key; metric++) {
+        json_t *value = metric->kind == GV_METRIC_STATE ? NULL : gv_metric_find(metric, device);
+        if (value)
+            json_object_set(row, metric->key, value);
+    }
+}
+
+static gv_status refuse_empty(const json_t *saved)
+{
+    const json_t *first = json_array_get(json_object_get(saved, "findings"), 0);
+    const char *cause = gv_json_get_text(first, "id", NULL);
+    return gv_fail(GV_ERROR_INPUT, "this %s report holds no GPU%s%s",
+                   gv_json_get_text(saved, "command", ""), cause ? ": " : "", cause ? cause : "");
+}
+
+gv_status gv_fleet_rows(const char *file, const json_t *saved, json_t **rows)
+{
+    const json_t *devices = json_object_get(saved, "devices"), *device;
+    size_t i;
+    if (!json_is_object(json_array_get(devices, 0)))
+        return refuse_empty(saved);
+    json_t *name = gv_json_text(file);
+    *rows = json_array();
+    json_array_foreach (devices, i, device) {
+        json_t *row = gv_json_append_object(*rows);
+        int64_t index = gv_json_get_integer(device, "index", (int64_t)i);
+        json_object_set(row, "file", name);
+        gv_json_set_integer(row, "gpu", index);
+        gv_json_set_integer(row, "gpu_count", (int64_t)json_array_size(devices));
+        fill_row(device, row);
+        copy_findings(saved, index, row);
+    }
+    json_decref(name);
+    return GV_OK;
+}
