@@ -59,4 +59,10 @@ static inline bool test_on_standin(void)
     return getenv("GPUVET_TEST_STANDIN") != NULL;
 }
 
+/* The same holds under compute-sanitizer. */
+static inline bool test_must_be_small(void)
+{
+    return test_on_standin() || getenv("GPUVET_TEST_SMALL");
+}
+
 #endif

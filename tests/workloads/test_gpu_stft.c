@@ -86,7 +86,7 @@ TEST(the_largest_sizes_are_right)
 
 TEST(many_chunks_are_put_together_in_order)
 {
-    size_t frames = test_on_standin() ? 1500 : 70000;
+    size_t frames = test_must_be_small() ? 1500 : 70000;
     check(stft_plain_case(512, 128, frames), gv_stft_run);
     check(stft_plain_case(400, 160, frames), run_pinned);
     check(stft_plain_case(256, 64, frames), run_resident);
