@@ -30,9 +30,11 @@ typedef struct CUuuid_st gv_cu_uuid; /* 16 bytes */
     ROW(LAUNCH_FAILED, CUDA_ERROR_LAUNCH_FAILED, 719)                                              \
     ROW(UNKNOWN, CUDA_ERROR_UNKNOWN, 999)                                                          \
     ROW(SHARED_PER_BLOCK, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)                      \
+    ROW(CLOCK_KHZ, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                             \
     ROW(SM_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                    \
     ROW(HAS_WATCHDOG, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                                 \
     ROW(INTEGRATED, CU_DEVICE_ATTRIBUTE_INTEGRATED, 18)                                            \
+    ROW(L2_BYTES, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                           \
     ROW(CC_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                \
     ROW(CC_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                \
     ROW(SHARED_PER_BLOCK_OPTIN, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)         \

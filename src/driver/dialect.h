@@ -60,6 +60,19 @@ GV_DEVICE unsigned gv_atomic_add(unsigned *counter, unsigned amount)
     return (unsigned)__nvvm_atom_add_gen_i((int *)counter, (int)amount);
 }
 
+GV_DEVICE void gv_atomic_or(unsigned *mask, unsigned bits)
+{
+    __nvvm_atom_or_gen_i((int *)mask, (int)bits);
+}
+
+/* From the L2 cache or from memory, never from the SM's own cache. */
+GV_DEVICE unsigned gv_load_past_l1(const unsigned *address)
+{
+    unsigned value;
+    __asm__ volatile("ld.cg.u32 %0, [%1];" : "=r"(value) : "l"(address) : "memory");
+    return value;
+}
+
 GV_DEVICE void *gv_dynamic_shared(void)
 {
     extern GV_SHARED __attribute__((aligned(16))) char dynamic_shared[];

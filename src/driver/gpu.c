@@ -90,8 +90,7 @@ gv_status gv_gpu_usable_memory(const gv_gpu *gpu, size_t *bytes)
     size_t free_bytes = 0, total_bytes = 0;
     GV_TRY(gv_cuda_check(gpu->cuda->memory_info(&free_bytes, &total_bytes),
                          "reading the GPU's free memory"));
-    /* The driver itself needs room for code and page tables. */
-    size_t kept = GV_MIN(free_bytes / 32, 256 * GV_MIB);
+    size_t kept = gv_gpu_driver_reserve(free_bytes);
     if (gv_gpu_attribute(gpu, GV_CU_HAS_WATCHDOG, 1))
         kept = 512 * GV_MIB;
     if (access("/dev/dxg", F_OK) == 0)

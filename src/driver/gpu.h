@@ -33,6 +33,12 @@ int gv_gpu_attribute(const gv_gpu *gpu, gv_cu_attribute attribute, int otherwise
 /* The most that a block can have, after gv_kernel_allow_shared. */
 size_t gv_gpu_max_shared_bytes(const gv_gpu *gpu);
 
+/* The part of the free memory that the driver itself needs for code and page tables. */
+static inline size_t gv_gpu_driver_reserve(size_t free_bytes)
+{
+    return GV_MIN(free_bytes / 32, 256 * GV_MIB);
+}
+
 /* How much we may allocate without starving a display, WSL or an integrated GPU's host. */
 gv_status gv_gpu_usable_memory(const gv_gpu *gpu, size_t *bytes);
 

@@ -19,3 +19,12 @@ target_link_libraries(standin_nvml PRIVATE Threads::Threads m)
 set_target_properties(standin_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/standin")
 add_dependencies(standin_cuda standin_nvml)
+
+# An auditor is loaded beside the program, where no sanitizer runs.
+add_library(pose_as_h200 MODULE shim/pose_as_h200.c)
+target_include_directories(pose_as_h200 PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_compile_options(pose_as_h200 PRIVATE -fno-sanitize=all)
+target_link_options(pose_as_h200 PRIVATE -fno-sanitize=all)
+set_target_properties(pose_as_h200 PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+add_dependencies(standin_cuda pose_as_h200)

@@ -182,3 +182,9 @@ gv_cu_result cuCtxEnablePeerAccess(gv_cu_context peer, unsigned flags)
     STANDIN_ENTER_CONTEXT();
     return peer && peer != device && flags == 0 ? GV_CU_SUCCESS : GV_CU_INVALID_VALUE;
 }
+
+gv_cu_result cuCtxDisablePeerAccess(gv_cu_context peer)
+{
+    STANDIN_ENTER_CONTEXT();
+    return peer && peer != device ? GV_CU_SUCCESS : GV_CU_INVALID_VALUE;
+}

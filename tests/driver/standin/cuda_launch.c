@@ -1,5 +1,5 @@
 /* The driver API's calls on modules and kernels. A kernel is found by the name in its PTX. */
-#include "standin.h"
+#include "hardware.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -82,6 +82,20 @@ gv_cu_result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, gv_cu_func
     return GV_CU_SUCCESS;
 }
 
+void standin_run_grid(standin_device *device, const standin_kernel *kernel, const void *arguments,
+                      standin_coordinates grid)
+{
+    unsigned sm_count = (unsigned)standin_real(device, "multiprocessor_count", 1);
+    for (; grid.block < grid.blocks && !device->fault; grid.block++) {
+        grid.sm = grid.block % sm_count;
+        if (grid.shared)
+            memset(grid.shared, 0xFF,
+                   grid.shared_bytes); /* NaN, so that reading it unwritten shows */
+        if (!standin_run_block(kernel, arguments, grid))
+            device->fault = GV_CU_LAUNCH_FAILED;
+    }
+}
+
 gv_cu_result cuLaunchKernel(gv_cu_function function, unsigned grid_x, unsigned grid_y,
                             unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
                             unsigned shared_bytes, gv_cu_stream stream, void **parameters,
@@ -94,18 +108,14 @@ gv_cu_result cuLaunchKernel(gv_cu_function function, unsigned grid_x, unsigned g
         block_x > function->kernel->max_threads || shared_bytes > function->max_dynamic_shared)
         return GV_CU_INVALID_VALUE;
 
-    standin_coordinates block = {.threads = block_x, .blocks = grid_x};
-    unsigned sm_count = (unsigned)standin_number(device, "multiprocessor_count", 1);
-    if (shared_bytes > 0 && !(block.shared = malloc(shared_bytes)))
+    standin_coordinates grid = {.threads = block_x, .blocks = grid_x, .shared_bytes = shared_bytes};
+    if (shared_bytes > 0 && !(grid.shared = malloc(shared_bytes)))
         return GV_CU_OUT_OF_MEMORY;
-    for (; block.block < grid_x && !device->fault; block.block++) {
-        block.sm = block.block % sm_count;
-        if (block.shared)
-            memset(block.shared, 0xFF, shared_bytes); /* NaN, so that reading it unwritten shows */
-        if (!standin_run_block(function->kernel, parameters[0], block))
-            device->fault = GV_CU_LAUNCH_FAILED;
-    }
-    free(block.shared);
+    if (!standin_fault(device, "skips_kernels", 0) &&
+        !standin_run_probe(device, function->kernel, parameters[0], grid))
+        standin_run_grid(device, function->kernel, parameters[0], grid);
+    free(grid.shared);
+    standin_apply_stuck_bit(device);
     standin_advance(device, launch_seconds);
     return GV_CU_SUCCESS;
 }

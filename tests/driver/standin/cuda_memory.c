@@ -1,13 +1,12 @@
-/* The driver API's calls on memory. Device memory is heap memory, so the sanitizers watch it. */
-#include "standin.h"
+/* The driver API's calls on memory. */
+#include "hardware.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct allocation {
-    char *start;
-    size_t bytes;
+    standin_backing backing;
     standin_device *device; /* NULL for pinned memory */
     struct allocation *next;
 } allocation;
@@ -25,12 +24,17 @@ static gv_cu_result allocate(standin_device *device, size_t bytes, void **start)
     if (bytes == 0)
         return GV_CU_INVALID_VALUE;
     allocation *record = malloc(sizeof *record);
-    if (!record || (device && bytes > free_bytes_of(device)) || posix_memalign(start, 256, bytes)) {
+    standin_backing backing = {.bytes = bytes,
+                               .device_offset = device ? device->allocated_bytes : 0};
+    bool fits =
+        !device || (double)(backing.device_offset + bytes) <= standin_real(device, "total_mem", 0);
+    if (!record || !fits || !standin_back(device, &backing)) {
         free(record);
         return GV_CU_OUT_OF_MEMORY;
     }
+    *start = backing.start;
     pthread_mutex_lock(&allocations_lock);
-    *record = (allocation){*start, bytes, device, allocations};
+    *record = (allocation){backing, device, allocations};
     allocations = record;
     if (device)
         device->allocated_bytes += bytes;
@@ -43,17 +47,17 @@ static gv_cu_result release(void *start, const char *function)
 {
     pthread_mutex_lock(&allocations_lock);
     allocation **link = &allocations;
-    while (*link && (*link)->start != start)
+    while (*link && (*link)->backing.start != start)
         link = &(*link)->next;
     allocation *record = *link;
     if (record)
         *link = record->next;
     if (record && record->device)
-        record->device->allocated_bytes -= record->bytes;
+        record->device->allocated_bytes -= record->backing.bytes;
     pthread_mutex_unlock(&allocations_lock);
     if (!record)
         return GV_CU_INVALID_VALUE;
-    free(record->start);
+    standin_unback(&record->backing);
     free(record);
     return standin_intercept(function);
 }
@@ -63,11 +67,24 @@ static bool is_inside(const void *start, size_t bytes, bool on_device)
     bool inside = bytes == 0;
     pthread_mutex_lock(&allocations_lock);
     for (const allocation *each = allocations; each && !inside; each = each->next) {
-        inside = (each->device != NULL) == on_device && (const char *)start >= each->start &&
-                 (const char *)start + bytes <= each->start + each->bytes;
+        inside = (each->device != NULL) == on_device &&
+                 (const char *)start >= each->backing.start &&
+                 (const char *)start + bytes <= each->backing.start + each->backing.bytes;
     }
     pthread_mutex_unlock(&allocations_lock);
     return inside;
+}
+
+void standin_apply_stuck_bit(const standin_device *device)
+{
+    double stuck = standin_fault(device, "stuck_byte", -1);
+    pthread_mutex_lock(&allocations_lock);
+    for (const allocation *each = allocations; each && stuck >= 0; each = each->next) {
+        size_t at = (size_t)stuck - each->backing.device_offset;
+        if (each->device == device && at < each->backing.bytes)
+            each->backing.start[at] |= 1 << 5;
+    }
+    pthread_mutex_unlock(&allocations_lock);
 }
 
 gv_cu_result cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes)
@@ -134,10 +151,13 @@ static gv_cu_result copy(const char *function, void *to, bool to_device, const v
     if ((to_device && !is_inside(to, bytes, true)) ||
         (from_device && !is_inside(from, bytes, true)))
         return GV_CU_INVALID_VALUE;
+    bool within = to_device && from_device;
     if (bytes > 0)
-        memmove(to, from, bytes);
-    double rate =
-        to_device && from_device ? standin_memory_rate(device) / 2 : standin_link_rate(device);
+        memmove(to, from, within ? standin_bytes_done(bytes) : bytes);
+    if (!within && bytes >= 1 << 20 && standin_fault(device, "corrupts_link", 0))
+        *(char *)to ^= to_device;
+    standin_apply_stuck_bit(device);
+    double rate = within ? standin_memory_rate(device) / 2 : standin_link_rate(device);
     standin_advance(device, (double)bytes / rate);
     return GV_CU_SUCCESS;
 }
@@ -177,5 +197,9 @@ gv_cu_result cuMemcpyPeer(gv_cu_pointer to, gv_cu_context to_context, gv_cu_poin
 {
     if (!to_context || !from_context)
         return GV_CU_INVALID_CONTEXT;
-    return copy(__func__, (void *)to, true, (void *)from, true, bytes);
+    gv_cu_result result = copy(__func__, (void *)to, true, (void *)from, true, bytes);
+    if (result == GV_CU_SUCCESS && bytes > 0 &&
+        standin_fault(from_context, "corrupts_peer", -1) == to_context->ordinal)
+        *(char *)to ^= 1;
+    return result;
 }

@@ -1,5 +1,5 @@
 /* Streams, events, and the model of time that events read. */
-#include "standin.h"
+#include "hardware.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -22,22 +22,10 @@ void standin_advance(standin_device *device, double seconds)
     pthread_mutex_unlock(&clock_lock);
 }
 
-double standin_memory_rate(const standin_device *device)
-{
-    double peak = 2e3 * standin_number(device, "memory_clock_rate", 1) *
-                  standin_number(device, "global_memory_bus_width", 8) / 8;
-    return peak * standin_number(device, "memory_share", 0.9);
-}
-
-double standin_link_rate(const standin_device *device)
-{
-    return standin_number(device, "link_bytes_per_second", 50e9);
-}
-
 unsigned long long standin_cycles(void)
 {
     const standin_device *device = standin_current();
-    return (unsigned long long)(device->seconds * 1e3 * standin_number(device, "clock_rate", 1));
+    return (unsigned long long)(device->seconds * standin_clock_hz(device));
 }
 
 gv_cu_result cuStreamCreate(gv_cu_stream *stream, unsigned flags)

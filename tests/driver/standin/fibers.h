@@ -16,6 +16,7 @@ typedef struct standin_kernel {
 typedef struct standin_coordinates {
     unsigned thread, threads, block, blocks, sm;
     void *shared;
+    size_t shared_bytes;
 } standin_coordinates;
 
 /* False if the threads wait for each other for ever. */

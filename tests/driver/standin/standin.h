@@ -28,6 +28,7 @@ typedef struct CUctx_st {
     standin_setting settings[STANDIN_MAX_SETTINGS];
     size_t setting_count;
     size_t allocated_bytes;
+    int chips_fd;       /* the real memory of a device that wraps, or 0 */
     double seconds;     /* the modelled clock */
     gv_cu_result fault; /* once a kernel has failed, so does everything after it */
 } standin_device;
@@ -42,10 +43,6 @@ double standin_number(const standin_device *device, const char *name, double oth
 standin_device *standin_current(void);
 
 void standin_advance(standin_device *device, double seconds);
-
-/* In bytes a second: what the device reaches, not its peak. */
-double standin_memory_rate(const standin_device *device);
-double standin_link_rate(const standin_device *device);
 
 /* Counts the call, and fails, hangs or crashes here if a test asked for that. */
 gv_cu_result standin_intercept(const char *function);

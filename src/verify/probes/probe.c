@@ -1,0 +1,38 @@
+#include "verify/probes/probe.h"
+
+#include "base/sampler.h"
+
+gv_status gv_probe_report(const gv_probe *probe, const char *name, json_t *record)
+{
+    return record ? probe->suite->report(probe->gpu.ordinal, name, record) : gv_fail_memory();
+}
+
+typedef struct timed_work {
+    const gv_gpu *gpu;
+    gv_status (*queue)(void *context);
+    void *context;
+} timed_work;
+
+static gv_status time_once(void *context, double *seconds)
+{
+    const timed_work *work = context;
+    return gv_gpu_time(work->gpu, work->queue, work->context, seconds);
+}
+
+gv_status gv_probe_time(const gv_probe *probe, gv_status (*queue)(void *context), void *context,
+                        double *seconds)
+{
+    timed_work work = {&probe->gpu, queue, context};
+    gv_contender contender = {.run = time_once, .context = &work};
+    GV_TRY(gv_sample(&contender, 1, &(gv_sampler_options){.min_samples = 5}));
+    *seconds = contender.timing.seconds;
+    return *seconds > 0 ? GV_OK : gv_fail(GV_ERROR_GPU, "the GPU's timer did not move");
+}
+
+gv_status gv_probe_buffer_bytes(const gv_probe *probe, size_t wanted, size_t *bytes)
+{
+    size_t usable = 0;
+    GV_TRY(gv_gpu_usable_memory(&probe->gpu, &usable));
+    *bytes = GV_MIN(wanted, usable / 2) / GV_SWEEP_TILE_BYTES * GV_SWEEP_TILE_BYTES;
+    return *bytes > 0 ? GV_OK : gv_fail(GV_ERROR_MEMORY, "the GPU has no memory to spare");
+}

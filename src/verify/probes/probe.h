@@ -1,0 +1,40 @@
+/* Probes measure and never judge. Each reports one JSON record, which lands under its name in the
+ * device's "measured"; docs/verify.md lists the keys. */
+#ifndef GV_VERIFY_PROBE_H
+#define GV_VERIFY_PROBE_H
+
+#include "verify/probes/memory_sweep.h"
+#include "verify/probes/sensors.h"
+#include "verify/suite.h"
+
+/* One GPU under test. Its context is current on the thread that runs a probe. */
+typedef struct gv_probe {
+    const gv_suite *suite;
+    gv_gpu gpu;
+    gv_sweeper sweeper;
+    gv_sensors sensors;
+} gv_probe;
+
+/* Takes `record` over. A later record of the same name replaces it. */
+gv_status gv_probe_report(const gv_probe *probe, const char *name, json_t *record);
+
+/* The median time of what `queue` puts on the default stream, by the GPU's own clock. */
+gv_status gv_probe_time(const gv_probe *probe, gv_status (*queue)(void *context), void *context,
+                        double *seconds);
+
+/* The most that one of two buffers may take, up to `wanted`: whole tiles, and at least one. */
+gv_status gv_probe_buffer_bytes(const gv_probe *probe, size_t wanted, size_t *bytes);
+
+gv_status gv_probe_fp32(gv_probe *probe);
+gv_status gv_probe_fp64(gv_probe *probe);
+gv_status gv_probe_bandwidth(gv_probe *probe);
+gv_status gv_probe_cache(gv_probe *probe);
+gv_status gv_probe_memory(gv_probe *probe);
+gv_status gv_probe_link(gv_probe *probe);
+gv_status gv_probe_launch(gv_probe *probe);
+gv_status gv_probe_burn(gv_probe *probe);
+
+/* Copies from `probe` to each of `all` that it claims to reach. */
+gv_status gv_probe_peers(gv_probe *probe, gv_probe *const *all, size_t count);
+
+#endif

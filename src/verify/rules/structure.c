@@ -1,0 +1,131 @@
+/* What no setting can fake and no fault can slow down: the SMs that answer, the memory that holds
+ * data, and the size of the cache. Of all measurements only these can make a mismatch. */
+#include "verify/rules/traits.h"
+
+#include <math.h>
+
+/* The share of the claimed memory that must exist. */
+static const double capacity_share = 0.9;
+
+/* A copy reaches about this share of the peak, which ranks lookalikes by bandwidth. */
+static const double usual_copy_share = 0.88;
+
+/* The latency has stepped up where it has come this far from a hit towards a miss. */
+static const double step_height = 0.9, smallest_step_ratio = 1.2;
+static const double cache_share = 0.45;
+
+static gv_finding *judge_sms(gv_case *gpu, gv_traits *traits)
+{
+    double counted = gv_case_number(gpu, "fp32", "sms_counted");
+    double claimed = gv_case_claim(gpu, GV_PROP_SM_COUNT);
+    gv_case_figure(gpu, "sm_count", counted, claimed);
+    if (!(counted > 0) || gpu->shared)
+        return NULL;
+    traits->sm_count = (int)counted;
+    if (!(counted < claimed))
+        return NULL;
+    gv_finding *finding = gv_case_mismatch(gpu, "identity-sms", "it has fewer SMs than it reports");
+    gv_finding_evidence(finding, "expected: %.0f SMs\nfound: %.0f ran work under a full load",
+                        claimed, counted);
+    return finding;
+}
+
+static void report_refusal(gv_case *gpu, double refused)
+{
+    gv_finding *finding = gv_case_add(gpu, GV_SEVERITY_WARNING, "memory-refused",
+                                      "the driver calls %s free but will not hand it out",
+                                      gv_format_bytes(refused).text);
+    gv_finding_fix(finding, "# a quota can do this, and so can memory that is not there:\n"
+                            "# run again outside the container, or ask the provider");
+    gv_case_set_health(gpu, GV_HEALTH_INCONCLUSIVE);
+    gpu->left_open = true;
+}
+
+static gv_finding *judge_capacity(gv_case *gpu, gv_traits *traits)
+{
+    const double claimed = traits->memory_bytes;
+    const double total = gv_case_number(gpu, "memory", "total_bytes");
+    const double refused = gv_case_number(gpu, "memory", "refused_bytes");
+    const double aliased = gv_case_number(gpu, "memory", "aliased_bytes");
+    const double real = total - refused - aliased, least = capacity_share * claimed;
+    if (!(real < least))
+        return NULL;
+
+    /* Memory that is withheld may exist, so that accuses only if what is left is another model. */
+    bool wraps = claimed - aliased < least;
+    if (!wraps && (gpu->shared || gpu->judging->allocations_limited ||
+                   !gv_case_fits_another_model(gpu, traits, real))) {
+        report_refusal(gpu, claimed - real);
+        return NULL;
+    }
+    gv_finding *finding =
+        gv_case_mismatch(gpu, "identity-capacity", "it has less memory than it reports");
+    gv_finding_evidence(finding, "expected: %s\nfound: %s, and %s", gv_format_bytes(claimed).text,
+                        gv_format_bytes(real).text,
+                        wraps ? "the other addresses wrap around onto it"
+                              : "the rest cannot be allocated");
+    traits->memory_bytes = real;
+    return finding;
+}
+
+static double point_at(const json_t *points, size_t i, const char *key)
+{
+    return gv_json_get_number(json_array_get(points, i), key);
+}
+
+/* The working set at which loads have all but stopped hitting; NaN if the curve has no step. */
+static double last_cache_step(const json_t *points, double claimed_bytes)
+{
+    const size_t count = json_array_size(points);
+    if (count < 2 || !(point_at(points, count - 1, "bytes") >= 1.9 * claimed_bytes))
+        return NAN;
+    /* Noise only adds latency, so the lower of the last two is the truer. */
+    double miss =
+        fmin(point_at(points, count - 1, "cycles"), point_at(points, count - 2, "cycles"));
+    double hit = miss;
+    for (size_t i = 0; i < count; i++)
+        hit = fmin(hit, point_at(points, i, "cycles"));
+    const double level = hit + step_height * (miss - hit);
+    for (size_t i = count - 1; i-- > 0 && miss >= smallest_step_ratio * hit;) {
+        double below = point_at(points, i, "cycles"), above = point_at(points, i + 1, "cycles");
+        double from = point_at(points, i, "bytes"), to = point_at(points, i + 1, "bytes");
+        if (below < level)
+            return from + (to - from) * (level - below) / (above - below);
+    }
+    return NAN;
+}
+
+static gv_finding *judge_cache(gv_case *gpu, gv_traits *traits)
+{
+    const double claimed = traits->l2_bytes;
+    double step =
+        last_cache_step(json_object_get(gv_case_measured(gpu, "cache"), "points"), claimed);
+    double share = gv_case_figure(gpu, "l2_cache_mib", step / GV_MIB, claimed / GV_MIB);
+    if (!isnan(step) && gpu->identity == GV_IDENTITY_MISMATCH)
+        traits->l2_bytes = step;
+    /* Other work on the GPU evicts our lines. */
+    if (!(share < cache_share) || gpu->shared || gv_device_flag(&gpu->claims, GV_PROP_BUSY))
+        return NULL;
+    gv_finding *finding =
+        gv_case_mismatch(gpu, "identity-cache", "it has a smaller L2 cache than it reports");
+    gv_finding_evidence(finding, "expected: %s\nfound: loads miss it from %s on",
+                        gv_format_bytes(claimed).text, gv_format_bytes(step).text);
+    traits->l2_bytes = step;
+    return finding;
+}
+
+gv_finding *gv_rule_structure(gv_case *gpu, gv_traits *traits)
+{
+    gv_finding *sms = judge_sms(gpu, traits);
+    gv_finding *capacity = judge_capacity(gpu, traits);
+    gv_finding *cache = judge_cache(gpu, traits);
+    if (sms || capacity || cache) {
+        /* It has lied once, so only measurements say what it is. */
+        traits->pci_id = 0;
+        traits->bus_bits = NAN;
+        traits->clock_mhz = gv_case_number(gpu, "fp32", "clock_hz") / 1e6;
+        traits->bandwidth_gbs =
+            gv_case_number(gpu, "bandwidth", "bytes_per_second") / 1e9 / usual_copy_share;
+    }
+    return sms ? sms : capacity ? capacity : cache;
+}

@@ -1,0 +1,37 @@
+/* The figures by which a GPU is recognised, and the steps of the identity rule that share them. */
+#ifndef GV_VERIFY_TRAITS_H
+#define GV_VERIFY_TRAITS_H
+
+#include "verify/rules/case.h"
+
+/* The integers are 0 where unknown, and the rest NaN. */
+typedef struct gv_traits {
+    int cc, sm_count, pci_id;
+    double memory_bytes, bus_bits, clock_mhz, l2_bytes, bandwidth_gbs;
+} gv_traits;
+
+/* Whether a device that reports so much can have one of the row's nominal sizes. */
+bool gv_model_has_memory(const gv_model *model, double memory_bytes);
+bool gv_memory_is_nominally(double memory_bytes, double nominal_bytes);
+
+/* Whether the catalogue lists the id for that chip, or for any if `chip` is NULL. */
+bool gv_catalog_has_pci_id(const gv_catalog *catalog, int pci_id, const char *chip);
+
+/* How much the hints agree with a row; higher is better. */
+double gv_likeness(const gv_traits *traits, const gv_model *model);
+
+/* Sets "likely_chips" and "likely_models", the case's own model first unless it is a mismatch,
+ * and says the same in `finding`, which may be NULL. */
+void gv_case_name_lookalikes(gv_case *gpu, const gv_traits *traits, gv_finding *finding);
+
+/* True for a MIG slice or a vGPU, which it then judges. */
+bool gv_rule_partition(gv_case *gpu, const gv_traits *traits);
+
+/* Holds the claims against what was measured, and corrects `traits` where they were false.
+ * Returns the first finding of a mismatch, or NULL. */
+gv_finding *gv_rule_structure(gv_case *gpu, gv_traits *traits);
+
+/* Whether some other product has this chip, SM count and memory. */
+bool gv_case_fits_another_model(const gv_case *gpu, const gv_traits *traits, double memory_bytes);
+
+#endif
