@@ -27,6 +27,11 @@ bool cli_check_can_use(const cli_arguments *arguments, const json_t *device)
     return !reason_to_skip(arguments, device);
 }
 
+static int ordinal_of(const json_t *device)
+{
+    return (int)gv_json_get_integer(device, "index", 0);
+}
+
 static bool is_same_model(const json_t *a, const json_t *b)
 {
     return json_equal(json_object_get(a, "name"), json_object_get(b, "name")) &&
@@ -44,12 +49,12 @@ static bool is_first_of_model(const cli_arguments *arguments, const json_t *devi
     return true;
 }
 
-static gv_status note_unfinished(json_t *report, int index)
+static gv_status note_unfinished(json_t *report, int ordinal)
 {
     gv_findings findings = {0};
     gv_finding *finding = gv_findings_add(&findings, GV_SEVERITY_WARNING, "race-failed",
                                           "the smoke test or the race did not finish");
-    gv_finding_set_device(finding, index);
+    gv_finding_set_device(finding, ordinal);
     gv_finding_evidence(finding, "%s", gv_last_error());
     gv_finding_fix(finding, "gpuvet doctor");
     gv_report_set_inconclusive(report);
@@ -68,15 +73,10 @@ static gv_status record_outcome(json_t *report, size_t index, gv_status status)
         gv_json_set_text(device, "smoke_test", status == GV_ERROR_INPUT ? "failed" : "unfinished");
     if (status != GV_ERROR_INPUT) {
         gv_json_set_text(device, "health", "inconclusive");
-        return note_unfinished(report, (int)index);
+        return note_unfinished(report, ordinal_of(device));
     }
     gv_json_set_text(device, "health", "faulty");
-    return cli_races_report_wrong_result(report, (int)index, false);
-}
-
-static int ordinal_of(const json_t *device)
-{
-    return (int)gv_json_get_integer(device, "index", 0);
+    return cli_races_report_wrong_result(report, ordinal_of(device), false);
 }
 
 static gv_status finish_smoke_test(cli_worker *worker, json_t *device)

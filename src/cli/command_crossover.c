@@ -80,7 +80,7 @@ static gv_status sweep(const cli_race_plan *plan, int ordinal, json_t *report)
     if (status != GV_ERROR_INPUT)
         return status;
     json_array_clear(json_object_get(report, "races"));
-    return cli_races_report_wrong_result(report, 0, plan->workloads[0].id == GV_WORKLOAD_PLUGIN);
+    return cli_races_report_wrong_result(report, ordinal, plan->workloads[0].id == GV_WORKLOAD_PLUGIN);
 }
 
 static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)

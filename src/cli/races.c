@@ -106,13 +106,13 @@ gv_status cli_races_conclude(json_t *report)
     return status;
 }
 
-gv_status cli_races_report_wrong_result(json_t *report, int device, bool is_plugin)
+gv_status cli_races_report_wrong_result(json_t *report, int ordinal, bool is_plugin)
 {
     gv_findings findings = {0};
     gv_finding *finding =
         gv_findings_add(&findings, GV_SEVERITY_ERROR, "wrong-result", "%s, so it is not timed",
                         is_plugin ? "the plug-in's outputs differ" : "a result is wrong");
-    gv_finding_set_device(finding, is_plugin ? GV_NO_DEVICE : device);
+    gv_finding_set_device(finding, is_plugin ? GV_NO_DEVICE : ordinal);
     gv_finding_evidence(finding, "%s", gv_last_error());
     if (is_plugin)
         gv_finding_fix(finding, "# Every run must write the whole output. If only the rounding "

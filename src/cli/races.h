@@ -37,6 +37,6 @@ gv_status cli_races_run(const cli_race_plan *plan, int ordinal, json_t *races, j
 gv_status cli_races_conclude(json_t *report);
 
 /* Turns the GV_ERROR_INPUT of a call above into the report's finding "wrong-result". */
-gv_status cli_races_report_wrong_result(json_t *report, int device, bool is_plugin);
+gv_status cli_races_report_wrong_result(json_t *report, int ordinal, bool is_plugin);
 
 #endif

@@ -14,6 +14,6 @@ typedef struct gv_link_trial {
     size_t out_bytes;
 } gv_link_trial;
 
-gv_status gv_link_trial_run(void *trial, double *seconds);
+gv_status gv_link_trial_run(void *context, double *seconds);
 
 #endif

@@ -48,7 +48,7 @@ typedef struct gv_trial {
     void *out;
 } gv_trial;
 
-gv_status gv_trial_run(void *trial, double *seconds);
+gv_status gv_trial_run(void *context, double *seconds);
 
 /* Poisons the output and runs, giving what later outputs are compared with. */
 gv_status gv_trial_make_expected(gv_trial *trial);
