@@ -6,6 +6,7 @@
 #include "cli/setup.h"
 #include "cli/source.h"
 #include "cli/vetting.h"
+#include "offload/recorded.h"
 
 static gv_status read_plan(const cli_arguments *arguments, cli_race_plan *plan)
 {
@@ -55,11 +56,19 @@ static gv_status examine(const cli_arguments *arguments, const cli_race_plan *pl
 {
     char silence[GV_ERROR_CAPACITY] = "";
     GV_TRY(add_devices(arguments, report, silence));
+    GV_TRY(cli_vet(arguments,
+                   cli_has(arguments, OPTION_PASSIVE) ? CLI_VETTING_PASSIVE : CLI_VETTING_QUICK,
+                   report));
+    if (gv_json_get_bool(report, "interrupted"))
+        return GV_OK;
     if (*silence)
         return note_silence(silence, report);
     if (cli_has(arguments, OPTION_PASSIVE) || cli_has(arguments, OPTION_FROM))
         return GV_OK;
-    return cli_check_races(arguments, plan, report);
+    GV_TRY(cli_check_races(arguments, plan, report));
+    if (json_array_size(json_object_get(report, "devices")) == 0)
+        return gv_recorded_compare(json_object_get(report, "races"), report);
+    return GV_OK;
 }
 
 static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)
@@ -90,10 +99,14 @@ const cli_command cli_command_check = {
         "Says on one screen what each GPU is, whether CUDA is set up, whether the card is what its "
         "name says and healthy, and from which size it beats this machine's CPU. It takes a few "
         "seconds and needs no input. With no NVIDIA hardware it says so and measures the CPU.",
-    .options = {{.id = OPTION_PASSIVE},
+    .options = {{.id = OPTION_EXPECT},
+                {.id = OPTION_EXPECT_COUNT},
+                {.id = OPTION_PASSIVE},
                 {.id = OPTION_DEVICE},
                 {.id = OPTION_FORCE},
                 {.id = OPTION_FROM},
+                {.id = OPTION_CATALOG},
+                {.id = OPTION_MEMORY},
                 {OPTION_MAX, "the most input and output together in a race (512MiB)"},
                 {OPTION_BUDGET, "about how long to race each model of GPU (2.5s)"},
                 {OPTION_THREADS, "this many CPU threads (the best count for each size)"},

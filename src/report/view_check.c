@@ -37,8 +37,8 @@ static void add_race_heading(gv_page *page, const json_t *report, const json_t *
     if (json_array_size(json_object_get(report, "devices")) == 1)
         gv_page_heading(page, "The GPU beats %s from:", cpu.text);
     else
-        gv_page_heading(page, "GPU %d, %s, beats %s from:",
-                        (int)gv_json_get_integer(device, "index", 0),
+        gv_page_heading(page,
+                        "GPU %d, %s, beats %s from:", (int)gv_json_get_integer(device, "index", 0),
                         gv_json_get_text(device, "name", "unnamed"), cpu.text);
 }
 
