@@ -60,17 +60,11 @@ gv_status cli_job_nvml_devices(const json_t *request)
     return status;
 }
 
-/* A live attribute is shown as the driver gave it, even if it is one that a paste would lose. */
 static gv_status add_device(gv_inventory *inventory, const json_t *object)
 {
-    const json_t *attributes = json_object_get(object, "attributes");
     gv_device *device;
     GV_TRY(gv_inventory_add(inventory, &device));
-    gv_device_from_json(object, device, NULL);
-    GV_EACH_PROPERTY (id) {
-        if (gv_properties[id].attribute)
-            gv_device_set(device, id, gv_json_get_number(attributes, gv_properties[id].key));
-    }
+    gv_device_from_json_raw(object, device);
     return GV_OK;
 }
 

@@ -49,4 +49,7 @@ json_t *gv_device_to_json(const gv_device *device, bool identifiers);
 /* Takes anything: a missing, mistyped or impossible value is unknown. `notes` may be NULL. */
 void gv_device_from_json(const json_t *object, gv_device *device, gv_findings *notes);
 
+/* The same for JSON that is ours: attributes stay as the driver gave them, possible or not. */
+void gv_device_from_json_raw(const json_t *object, gv_device *device);
+
 #endif

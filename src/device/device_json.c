@@ -62,12 +62,12 @@ static double set_from_json(gv_property_kind kind, const json_t *members)
     const json_t *member;
     size_t i;
     json_array_foreach (members, i, member) {
-        json_int_t peer = json_is_integer(member) ? json_integer_value(member) : -1;
+        double peer = json_is_number(member) ? json_number_value(member) : -1;
         double named = json_is_string(member)
                            ? gv_scan_value(gv_span_of(json_string_value(member)), kind)
                            : NAN;
         if (kind == GV_KIND_PEERS && peer >= 0 && peer < GV_MAX_PEERS)
-            bits |= UINT64_C(1) << peer;
+            bits |= UINT64_C(1) << (int)peer;
         else if (!isnan(named))
             bits |= (uint64_t)named;
     }
@@ -103,4 +103,15 @@ void gv_device_from_json(const json_t *object, gv_device *device, gv_findings *n
             gv_device_accept(device, id, number_from_json(property->kind, value), notes);
     }
     gv_device_derive(device);
+}
+
+void gv_device_from_json_raw(const json_t *object, gv_device *device)
+{
+    const json_t *attributes = json_object_get(object, "attributes");
+    gv_device_from_json(object, device, NULL);
+    GV_EACH_PROPERTY (id) {
+        double value = gv_json_get_number(attributes, gv_properties[id].key);
+        if (gv_properties[id].attribute && fabs(value) <= 0x1p31)
+            gv_device_set(device, id, value);
+    }
 }

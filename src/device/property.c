@@ -45,6 +45,12 @@ bool gv_property_is_derived(gv_property_id id)
     return id >= GV_PROP_CORES_PER_SM && id <= GV_PROP_RUNS_FFT_KERNELS;
 }
 
+bool gv_property_needs_nvml(gv_property_id id)
+{
+    return (id >= GV_PROP_PCI_ID && !gv_properties[id].attribute) || id == GV_PROP_SERIAL ||
+           id == GV_PROP_VBIOS_VERSION || id == GV_PROP_PART_NUMBER || id == GV_PROP_DRIVER_VERSION;
+}
+
 bool gv_kind_is_real(gv_property_kind kind)
 {
     return kind == GV_KIND_WATTS || kind == GV_KIND_GFLOPS || kind == GV_KIND_GBPS;

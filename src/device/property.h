@@ -95,6 +95,7 @@ extern const gv_property gv_properties[GV_PROP_COUNT];
 gv_status gv_property_find(const char *key, gv_property_id *id);
 
 bool gv_property_is_derived(gv_property_id id);
+bool gv_property_needs_nvml(gv_property_id id);
 
 /* Whether some GPU could report this value. */
 bool gv_property_allows(gv_property_id id, double value);

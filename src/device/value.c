@@ -70,7 +70,7 @@ static gv_value_text readable_bytes(double bytes)
         count /= 1024;
     if (count < 1024)
         return printed("%.0f %s", count, units[unit]);
-    if (unit == 2)
+    if (unit == 2 && bytes < GV_GIB)
         return printed("%.0f MiB", count);
     return printed("%s (%.0f bytes)", gv_format_bytes(bytes).text, bytes);
 }

@@ -1,0 +1,161 @@
+#include "device/text/clean.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_TAG = 400, ESCAPE = 0x1B };
+
+static void add_space(gv_text *out)
+{
+    if (out->length > 0 && out->data[out->length - 1] != ' ')
+        gv_text_add(out, " ");
+}
+
+static void add_plain(gv_text *out, uint32_t c)
+{
+    static const struct {
+        uint32_t first, last;
+        const char *plain;
+    } punctuation[] = {
+        {' ', ' ', " "},         {0xA0, 0xA0, " "},
+        {0x2000, 0x200A, " "},   {0x202F, 0x202F, " "},
+        {0x3000, 0x3000, " "},   {0xAD, 0xAD, ""},
+        {0x200B, 0x200F, ""},    {0x2060, 0x2060, ""},
+        {0x2028, 0x2029, "\n"},  {0x2018, 0x201B, "'"},
+        {0x201C, 0x201F, "\""},  {0x2033, 0x2033, "\""},
+        {0xAB, 0xAB, "\""},      {0xBB, 0xBB, "\""},
+        {0x2010, 0x2015, "-"},   {0x2212, 0x2212, "-"},
+        {0x2026, 0x2026, "..."}, {0xD7, 0xD7, "x"},
+        {0x2192, 0x2192, "->"},  {0x2502, 0x2503, "|"},
+        {'\r', '\r', ""},        {0, 0, ""},
+    };
+    for (size_t i = 0; i < GV_COUNT(punctuation); i++) {
+        if (c < punctuation[i].first || c > punctuation[i].last)
+            continue;
+        if (*punctuation[i].plain == ' ')
+            add_space(out);
+        else
+            gv_text_add(out, punctuation[i].plain);
+        return;
+    }
+    bool full_width = c >= 0xFF01 && c <= 0xFF5E;
+    gv_text_add_character(out, full_width ? c - 0xFF01 + '!' : c);
+}
+
+/* Each of the four below returns the bytes that it took, or 0 if the text is not what it takes. */
+static size_t take_entity(const char *text, gv_text *out)
+{
+    static const struct {
+        const char *name;
+        uint32_t character;
+    } entities[] = {{"quot;", '"'},  {"lt;", '<'},    {"gt;", '>'},     {"nbsp;", ' '},
+                    {"apos;", '\''}, {"ldquo;", '"'}, {"rdquo;", '"'},  {"times;", 'x'},
+                    {"ensp;", ' '},  {"emsp;", ' '},  {"thinsp;", ' '}, {"hellip;", 0x2026},
+                    {"ndash;", '-'}, {"colon;", ':'}, {"rarr;", 0x2192}};
+    const char *at = text + 1;
+    while (gv_string_starts_with(at, "amp;")) /* escaped more than once */
+        at += strlen("amp;");
+    for (size_t i = 0; i < GV_COUNT(entities); i++) {
+        if (*at == *entities[i].name && gv_string_starts_with(at, entities[i].name)) {
+            add_plain(out, entities[i].character);
+            return (size_t)(at - text) + strlen(entities[i].name);
+        }
+    }
+    bool hex = *at == '#' && tolower((unsigned char)at[1]) == 'x';
+    char *end = NULL;
+    if (*at == '#' && isxdigit((unsigned char)at[1 + hex])) {
+        unsigned long code = strtoul(at + 1 + hex, &end, hex ? 16 : 10);
+        if (*end == ';') {
+            add_plain(out, (uint32_t)GV_MIN(code, UINT32_MAX));
+            return (size_t)(end + 1 - text);
+        }
+    }
+    gv_text_add(out, "&");
+    return (size_t)(at - text);
+}
+
+static size_t take_tag(const char *text, gv_text *out)
+{
+    static const struct {
+        const char *name, *stands_for;
+    } tags[] = {{"br", "\n"}, {"p", "\n"},         {"div", "\n"}, {"pre", "\n"},  {"li", "\n"},
+                {"tr", "\n"}, {"td", " "},         {"th", " "},   {"span", ""},   {"code", ""},
+                {"b", ""},    {"i", ""},           {"em", ""},    {"strong", ""}, {"font", ""},
+                {"a", ""},    {"tt", ""},          {"u", ""},     {"samp", ""},   {"mark", ""},
+                {"wbr", ""},  {"blockquote", "\n"}};
+    const char *name = text + 1 + (text[1] == '/');
+    size_t length = 0;
+    while (length < 16 && isalpha((unsigned char)name[length]))
+        length++;
+    if (length == 0 || !name[length] || !strchr(" />", name[length]))
+        return 0;
+    const char *end = name + length;
+    while (*end && *end != '>' && *end != '<' && end - text < LONGEST_TAG)
+        end++;
+    for (size_t i = 0; *end == '>' && i < GV_COUNT(tags); i++) {
+        if (strlen(tags[i].name) == length && strncasecmp(name, tags[i].name, length) == 0) {
+            gv_text_add(out, tags[i].stands_for);
+            return (size_t)(end + 1 - text);
+        }
+    }
+    return 0;
+}
+
+static size_t take_colour_code(const char *text)
+{
+    if (text[1] != '[')
+        return 0;
+    size_t length = 2 + strspn(text + 2, "0123456789;?");
+    return isalpha((unsigned char)text[length]) ? length + 1 : 0;
+}
+
+static size_t take_escape(const char *text, gv_text *out)
+{
+    static const char letters[] = "ntr\"", meanings[] = "\n\t\r\"";
+    const char *letter = text[1] ? strchr(letters, text[1]) : NULL;
+    if (letter)
+        add_plain(out, (uint32_t)meanings[letter - letters]);
+    return letter ? 2 : 0;
+}
+
+static size_t take_character(const char *text, gv_text *out)
+{
+    uint32_t character = '?';
+    size_t length = gv_utf8_decode(text, &character);
+    add_plain(out, length > 0 ? character : '?');
+    return GV_MAX(length, 1);
+}
+
+static bool is_ordinary(const char *at)
+{
+    unsigned char c = (unsigned char)*at;
+    if (c == ' ')
+        return at[-1] != ' ';
+    return c == '\n' || (c > ' ' && c < 0x80 && c != '&' && c != '<' && c != '\\');
+}
+
+void gv_clean(const char *text, bool unescape, gv_text *out)
+{
+    while (*text) {
+        size_t taken = 0;
+        if (*text == ' ') {
+            add_space(out);
+            taken = strspn(text, " ");
+        } else if (is_ordinary(text)) {
+            while (is_ordinary(text + taken))
+                taken++;
+            gv_text_append(out, text, taken);
+        } else if (*text == '&') {
+            taken = take_entity(text, out);
+        } else if (*text == '<') {
+            taken = take_tag(text, out);
+        } else if (*text == ESCAPE) {
+            taken = take_colour_code(text);
+        } else if (*text == '\\' && unescape) {
+            taken = take_escape(text, out);
+        }
+        text += taken > 0 ? taken : take_character(text, out);
+    }
+}

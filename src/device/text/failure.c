@@ -1,0 +1,80 @@
+/* The last words of a run of deviceQuery, OpenCV or nvidia-smi that failed. */
+#include "device/text/readers.h"
+
+#include "driver/cuda_errors.h"
+
+#include <string.h>
+
+enum { LONGEST_QUOTE = 120 };
+
+static const struct symptom {
+    const char *words;
+    bool has_code;        /* it follows the words */
+    bool without_devices; /* beside a report of devices it is about something else */
+} symptoms[] = {
+    {"cudaGetDeviceCount returned", true, false},
+    {"cuInit(0) returned", true, false},
+    {"cuInit returned", true, false},
+    {"Driver API error =", true, false},
+    {"cudaGetDeviceCount FAILED", false, false},
+    {"There is no device supporting CUDA", false, false},
+    {"no available device(s) that support CUDA", false, false},
+    {"CUDA Enabled Device Count: 0", false, false},
+    {"CUDA Enabled Device Count: -1", false, false},
+    {"Result = FAIL", false, false},
+    {"NVIDIA-SMI has failed", false, true},
+    {"Failed to initialize NVML", false, true},
+    {"No devices were found", false, true},
+    {"Unable to determine the device handle for", false, true},
+};
+
+gv_finding *gv_record_failure(gv_inventory *inventory, int code)
+{
+    const gv_cuda_error *error = code ? gv_cuda_error_by_code(code) : NULL;
+    gv_finding *finding = gv_findings_add(&inventory->findings, GV_SEVERITY_ERROR, "failed-run",
+                                          "this is the output of a run that failed");
+    inventory->failed_run = true;
+    inventory->error_code = code;
+    if (finding && code)
+        gv_text_printf(&finding->message, " with CUDA error %d", code);
+    if (finding && error)
+        gv_text_printf(&finding->message, " (%s): %s", gv_cuda_error_name(error), error->meaning);
+    if (error && error->code != code)
+        gv_finding_evidence(finding, "since CUDA 10.1 this error has the number %d", error->code);
+    if (error)
+        gv_finding_fix(finding, "# %s", error->next_step);
+    else
+        gv_finding_fix(finding, "# on that machine:\ngpuvet doctor");
+    return finding;
+}
+
+/* The samples print the code and then "-> what it means". A tutorial prints the count there. */
+static int code_after(const char *words, const struct symptom *symptom, size_t device_count)
+{
+    gv_span rest = {words + strlen(symptom->words), NULL};
+    rest.end = rest.at + strnlen(rest.at, LONGEST_QUOTE);
+    gv_scanned code;
+    if (!gv_scan(&rest, GV_KIND_COUNT, false, &code) || !(code.value >= 1 && code.value <= 99999))
+        return 0;
+    return device_count == 0 || gv_span_find(rest, "->") || gv_span_find(rest, "\"")
+               ? (int)code.value
+               : 0;
+}
+
+void gv_read_failure(const char *text, gv_inventory *inventory)
+{
+    for (size_t i = 0; i < GV_COUNT(symptoms); i++) {
+        const struct symptom *symptom = &symptoms[i];
+        const char *words = strstr(text, symptom->words);
+        int code = words && symptom->has_code ? code_after(words, symptom, inventory->count) : 0;
+        if (!words || (symptom->has_code && !code) ||
+            (symptom->without_devices && inventory->count > 0))
+            continue;
+        gv_span line = gv_span_trim(gv_line_at(words));
+        gv_finding_evidence(gv_record_failure(inventory, code), "%.*s",
+                            (int)GV_MIN(line.end - line.at, LONGEST_QUOTE), line.at);
+        if (inventory->count == 0)
+            inventory->format = symptom->without_devices ? "nvidia-smi-table" : "devicequery";
+        return;
+    }
+}
