@@ -65,7 +65,7 @@ static gv_status read_row(gv_csv *csv)
     size_t used = 0;
     csv->line = csv->next_line++;
     csv->row.count = 0;
-    if (*csv->at == '#')
+    if (*csv->at == '#' || strncmp(csv->at, "```", 3) == 0)
         csv->at += strcspn(csv->at, "\n");
     GV_TRY(read_cell(csv, &used));
     while (*csv->at == csv->separator) {

@@ -27,7 +27,8 @@ typedef struct gv_csv {
  * it does no harm. That row also settles the separator: comma, semicolon or tab. */
 gv_status gv_csv_open(gv_csv *csv, const char *name, const char *text, const char *key);
 
-/* Moves to the next row, past empty rows, "#" comments and repeats of the header. */
+/* Moves to the next row, past empty rows, "#" comments, Markdown fences and repeats of the header.
+ */
 gv_status gv_csv_next(gv_csv *csv, bool *found);
 
 /* The column called `names` ("a" or "a|b"), ignoring case and punctuation, or GV_CSV_ABSENT. */
@@ -85,7 +86,7 @@ typedef struct gv_csv_layout {
     size_t record_size;
 } gv_csv_layout;
 
-/* Takes each row as a record, zero where a cell is empty, absent, "-" or "N/A". */
+/* Takes each row as a record, zero where a cell is empty, absent, "-", "N/A" or "NaN". */
 typedef gv_status gv_csv_sink(const gv_csv *csv, const void *record, void *context);
 
 gv_status gv_csv_each(const char *name, const char *text, const gv_csv_layout *layout,

@@ -66,7 +66,8 @@ static bool parse_int_list(const char *cell, void *field, size_t size)
 const gv_csv_type gv_csv_text = {parse_text, "a text that is short enough"};
 const gv_csv_type gv_csv_int = {parse_int, "a whole number without separators, such as 8192"};
 const gv_csv_type gv_csv_double = {parse_double, "a number without separators, such as 1555.2"};
-const gv_csv_type gv_csv_list = {parse_int_list, "up to 15 whole numbers, such as 8192|12288"};
+const gv_csv_type gv_csv_list = {parse_int_list,
+                                 "up to 15 whole numbers without separators, such as 8192|12288"};
 const gv_csv_type gv_csv_flag = {parse_flag, "yes or no"};
 
 bool gv_int_list_has(const gv_int_list *list, int item)
@@ -80,7 +81,8 @@ bool gv_int_list_has(const gv_int_list *list, int item)
 
 static bool is_unknown(const char *cell)
 {
-    return !*cell || strcmp(cell, "-") == 0 || strcasecmp(cell, "n/a") == 0;
+    return !*cell || strcmp(cell, "-") == 0 || strcasecmp(cell, "n/a") == 0 ||
+           strcasecmp(cell, "nan") == 0;
 }
 
 static gv_status read_record(const gv_csv *csv, const gv_csv_layout *layout, const int *columns,

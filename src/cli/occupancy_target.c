@@ -26,6 +26,59 @@ static gv_status target_of_card(const cli_arguments *arguments, const char *name
     return status;
 }
 
+/* A GPU newer than the table reports its capacities but not how it hands them out, so that part is
+ * taken from the newest row. NULL if a capacity is not known. */
+static const gv_capability *capability_of_newcomer(const gv_device *device, int cc)
+{
+    static gv_capability guess;
+    const struct {
+        gv_property_id id;
+        int *figure;
+    } reported[] = {
+        {GV_PROP_MAX_THREADS_PER_MULTIPROCESSOR, &guess.sm_warps},
+        {GV_PROP_MAX_BLOCKS_PER_MULTIPROCESSOR, &guess.sm_blocks},
+        {GV_PROP_MAX_REGISTERS_PER_MULTIPROCESSOR, &guess.sm_registers},
+        {GV_PROP_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &guess.sm_shared},
+        {GV_PROP_MAX_THREADS_PER_BLOCK, &guess.block_threads},
+        {GV_PROP_MAX_REGISTERS_PER_BLOCK, &guess.block_registers},
+        {GV_PROP_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &guess.block_shared_opt_in},
+        {GV_PROP_RESERVED_SHARED_MEMORY_PER_BLOCK, &guess.shared_reserved},
+    };
+    size_t count;
+    const gv_capability *all = gv_capabilities(&count);
+    if (count == 0)
+        return NULL;
+    guess = all[count - 1];
+    for (size_t i = 0; i < GV_COUNT(reported); i++) {
+        if (!gv_device_has(device, reported[i].id))
+            return NULL;
+        *reported[i].figure = (int)gv_device_integer(device, reported[i].id, 0);
+    }
+    guess.cc = cc;
+    guess.sm_warps /= GV_WARP_SIZE;
+    guess.sm_barriers = guess.carveouts_kib.count = 0;
+    gv_string_copy(guess.architecture, sizeof guess.architecture, "unknown");
+    return &guess;
+}
+
+static gv_status target_of_stated_cc(const gv_device *device, gv_target *target,
+                                     gv_findings *findings)
+{
+    int cc = (int)gv_device_integer(device, GV_PROP_CC, 0);
+    gv_status status = gv_target_of_cc(cc, target);
+    if (status == GV_OK)
+        return GV_OK;
+    target->capability = capability_of_newcomer(device, cc);
+    if (!target->capability)
+        return status;
+    gv_findings_add(
+        findings, GV_SEVERITY_WARNING, "unknown-capability",
+        "capability %s is not in the table: the limits are the GPU's own, the rounding is "
+        "a guess, and barriers and carve-outs are not counted",
+        gv_cc_format(cc).text);
+    return GV_OK;
+}
+
 /* A paste of nvidia-smi has only the name. The SM count is never looked up beside a stated
  * capability, since the device may be a slice of that card or not that card at all. */
 static gv_status target_of_device(const cli_arguments *arguments, const gv_device *device,
@@ -34,7 +87,7 @@ static gv_status target_of_device(const cli_arguments *arguments, const gv_devic
     const char *name = gv_device_text(device, GV_PROP_NAME, "");
     int sm_count = (int)gv_device_integer(device, GV_PROP_SM_COUNT, 0);
     if (gv_device_has(device, GV_PROP_CC)) {
-        GV_TRY(gv_target_of_cc((int)gv_device_integer(device, GV_PROP_CC, 0), target));
+        GV_TRY(target_of_stated_cc(device, target, findings));
         gv_string_copy(target->name, sizeof target->name, name);
     } else {
         gv_status status = target_of_card(arguments, name, target);

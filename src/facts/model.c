@@ -129,13 +129,13 @@ static void drop_prefix(char *key, const char *prefix)
 void gv_model_key(const char *name, char key[GV_MODEL_NAME_CAPACITY])
 {
     size_t length = 0;
+    memset(key, 0, GV_MODEL_NAME_CAPACITY);
     for (; *name && length + 1 < GV_MODEL_NAME_CAPACITY; name++) {
         if (*name >= 'A' && *name <= 'Z')
             key[length++] = (char)(*name - 'A' + 'a');
         else if ((*name >= 'a' && *name <= 'z') || (*name >= '0' && *name <= '9') || *name == '+')
             key[length++] = *name;
     }
-    key[length] = '\0';
     drop_prefix(key, "nvidia");
     drop_prefix(key, "geforce");
 }
