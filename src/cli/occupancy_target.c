@@ -89,6 +89,10 @@ static gv_status target_of_device(const cli_arguments *arguments, const gv_devic
     if (gv_device_has(device, GV_PROP_CC)) {
         GV_TRY(target_of_stated_cc(device, target, findings));
         gv_string_copy(target->name, sizeof target->name, name);
+    } else if (!*name) {
+        return gv_fail(GV_ERROR_INPUT,
+                       "neither the GPU's name nor its compute capability is stated; "
+                       "use --cc or --gpu");
     } else {
         gv_status status = target_of_card(arguments, name, target);
         if (status != GV_OK)
