@@ -1,0 +1,18 @@
+/* Runs the rules on one device that a test writes as JSON. */
+#ifndef TEST_VERIFY_JUDGED_H
+#define TEST_VERIFY_JUDGED_H
+
+#include "verify/judge.h"
+
+const gv_catalog *built_in_catalog(void);
+
+/* The report, valid until the next call. The JSON may use ' for ". */
+const json_t *judged(gv_judging judging, const char *format, ...) GV_PRINTF(2, 3);
+
+/* A text of the first device, at a path such as "likely_chips/0"; "" if there is none. */
+const char *verdict_at(const json_t *report, const char *path);
+
+/* Every finding as "severity id", in order and with ", " between. Valid until the next call. */
+const char *findings_of(const json_t *report);
+
+#endif
