@@ -62,8 +62,9 @@ static void add_launches(gv_page *page, const json_t *device)
 {
     const json_t *figure = figure_of(device, "launch_us");
     if (figure)
-        gv_page_field(page, "launch", "%s to start a kernel and see it end; about %s is usual",
+        gv_page_field(page, "launch", "%s to start a kernel and see it end, %.0f%% of a typical %s",
                       gv_format_seconds(gv_json_get_number(figure, "measured") / 1e6).text,
+                      100 * gv_json_get_number(figure, "share"),
                       gv_format_seconds(gv_json_get_number(figure, "expected") / 1e6).text);
 }
 

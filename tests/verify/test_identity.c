@@ -105,7 +105,7 @@ TEST(identities)
         {"GRID K260Q", "'cc': '3.0', 'sm_count': 8", "partition", "GK104"},
         {"GeForce RTX 3060", "'cc': '8.9', 'pci_id': '10de:26b5'", "partition", "AD102"},
         {"GeForce RTX 3060", "'cc': '8.9', 'sm_count': 142", "partition", "AD102"},
-        {"GeForce RTX 3060", "'cc': '8.9', 'sm_count': 24", "mismatch", "AD107"},
+        {"GeForce RTX 3060", "'cc': '8.9', 'sm_count': 60", "mismatch", "AD104"},
         {"GeForce RTX 3060 Laptop GPU", "'cc': '8.6', 'sm_count': 16", "mismatch", "GA107"},
         {"Tesla T4", "'cc': '7.5', 'sm_count': 20, 'attributes': {'mps_enabled': 1}", "consistent",
          "TU104"},

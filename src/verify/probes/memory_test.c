@@ -8,6 +8,7 @@ static json_t *describe(const gv_arena *arena, const gv_damage *damage, size_t a
     json_t *record = json_object();
     gv_json_set_integer(record, "total_bytes", (int64_t)arena->total_bytes);
     gv_json_set_integer(record, "free_bytes", (int64_t)arena->free_bytes);
+    gv_json_set_integer(record, "asked_bytes", (int64_t)arena->probe->suite->memory_bytes);
     gv_json_set_integer(record, "tested_bytes", (int64_t)arena->bytes);
     gv_json_set_number(record, "coverage", (double)arena->bytes / (double)arena->free_bytes);
     gv_json_set_integer(record, "refused_bytes", (int64_t)arena->refused_bytes);

@@ -9,7 +9,7 @@ enum { MAX_LIKELY_MODELS = 5, MAX_LIKELY_CHIPS = 3 };
 bool gv_memory_is_nominally(double memory_bytes, double nominal_bytes)
 {
     /* ECC takes up to an eighth, and the driver a little more. */
-    return memory_bytes >= 0.84 * nominal_bytes && memory_bytes <= 1.03 * nominal_bytes;
+    return memory_bytes >= 0.86 * nominal_bytes && memory_bytes <= 1.03 * nominal_bytes;
 }
 
 bool gv_model_has_memory(const gv_model *model, double memory_bytes)

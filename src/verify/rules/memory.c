@@ -33,7 +33,8 @@ static void judge_coverage(gv_case *gpu)
     double free_bytes = gv_case_number(gpu, "memory", "free_bytes");
     double total = gv_case_number(gpu, "memory", "total_bytes");
     gv_case_figure(gpu, "memory_tested_gib", tested / GV_GIB, free_bytes / GV_GIB);
-    if (tested < noteworthy_coverage * total)
+    if (tested < noteworthy_coverage * total ||
+        tested + GV_MIB < gv_case_number(gpu, "memory", "asked_bytes"))
         gv_case_note(gpu, "memory-coverage", "only %s of its %s was tested; %s was free",
                      gv_format_bytes(tested).text, gv_format_bytes(total).text,
                      gv_format_bytes(free_bytes).text);

@@ -12,7 +12,7 @@ static const double usual_copy_share = 0.88;
 
 /* The latency has stepped up where it has come this far from a hit towards a miss. */
 static const double step_height = 0.9, smallest_step_ratio = 1.2;
-static const double cache_share = 0.45;
+static const double cache_share = 0.4;
 
 static gv_finding *judge_sms(gv_case *gpu, gv_traits *traits)
 {
@@ -43,8 +43,8 @@ static void report_refusal(gv_case *gpu, double refused)
 
 static gv_finding *judge_capacity(gv_case *gpu, gv_traits *traits)
 {
-    const double claimed = traits->memory_bytes;
     const double total = gv_case_number(gpu, "memory", "total_bytes");
+    const double claimed = fmax(traits->memory_bytes, total);
     const double refused = gv_case_number(gpu, "memory", "refused_bytes");
     const double aliased = gv_case_number(gpu, "memory", "aliased_bytes");
     const double real = total - refused - aliased, least = capacity_share * claimed;
