@@ -64,6 +64,14 @@ static bool any_has_mig(const json_t *devices)
     return false;
 }
 
+/* Only recent drivers have an attribute that says so. The file is the daemon's default pipe. */
+static bool may_be_limited_by_mps(void)
+{
+    return getenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE") ||
+           getenv("CUDA_MPS_PINNED_DEVICE_MEM_LIMIT") || getenv("CUDA_MPS_PIPE_DIRECTORY") ||
+           access("/tmp/nvidia-mps/control", F_OK) == 0;
+}
+
 static bool may_refuse_allocations(void)
 {
     struct rlimit limit;
@@ -89,8 +97,7 @@ void cli_surroundings_read(const cli_arguments *arguments, const json_t *report,
 
     judging->listed_gpus = surroundings->listed_gpus;
     judging->xids = surroundings->xids;
-    judging->mps_limited =
-        getenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE") || getenv("CUDA_MPS_PINNED_DEVICE_MEM_LIMIT");
+    judging->mps_limited = may_be_limited_by_mps();
     judging->allocations_limited = may_refuse_allocations();
 }
 

@@ -164,6 +164,7 @@ TEST(expectations)
         {"'GRID T4-8Q', 'cc': '7.5'", "T4", false},
         {"'GRID T4-8Q', 'cc': '7.5'", "T4-8Q", true},
         {"'NVIDIA T4', 'cc': '7.5'", "Tesla T4", true},
+        {"'Tesla T4', 'cc': '7.5', 'sm_count': 20, 'attributes': {'mps_enabled': 1}", "T4", false},
         {rtx, "rtx 4090", true},
         {rtx, "RTX4090 24G", true},
         {rtx, "4090", true},

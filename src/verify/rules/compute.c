@@ -128,7 +128,9 @@ static void judge_rates(gv_case *gpu)
     double fp32 = rate_share(gpu, "fp32", "fp32_tflop_per_s", GV_PROP_PEAK_FP32_GFLOPS);
     double fp64 = rate_share(gpu, "fp64", "fp64_tflop_per_s", GV_PROP_PEAK_FP64_GFLOPS);
     gv_finding *finding = NULL;
-    if (gpu->shared)
+    /* Missing SMs have been named already. */
+    if (gpu->shared ||
+        gv_case_number(gpu, "fp32", "sms_counted") < gv_case_claim(gpu, GV_PROP_SM_COUNT))
         return;
     if (fp32 < slow_share && gv_case_is_mining_card(gpu))
         finding =

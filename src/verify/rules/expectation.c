@@ -143,6 +143,9 @@ static void explain(const gv_case *gpu, gv_text *reason)
         gv_text_add(reason, "it has that name, but is not what its name says");
     else if (gpu->identity == GV_IDENTITY_PARTITION && !asks_for_slice(&wanted, &name))
         gv_text_add(reason, "it is only a slice; add \"MIG\" or \"vGPU\" if that is what was sold");
+    else if (gpu->identity != GV_IDENTITY_PARTITION && gpu->shared && gpu->model &&
+             gv_case_claim(gpu, GV_PROP_SM_COUNT) < gpu->model->sm_count)
+        gv_text_add(reason, "MPS gives this process only some of its SMs");
     else if (gpu->short_of_memory)
         gv_text_add(reason, "it has that name, but not the memory");
 }
