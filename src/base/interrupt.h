@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <pthread.h>
+
 /* For the program only: the first SIGINT, SIGTERM or SIGHUP sets the flag and breaks blocking
  * calls. A signal that the parent ignores, as under nohup, stays ignored. */
 void gv_interrupt_catch(void);
@@ -13,6 +15,9 @@ int gv_interrupt_signal(void);
 
 /* GV_ERROR_INTERRUPTED once a signal has come. */
 gv_status gv_interrupt_check(void);
+
+/* For the program only: interrupts that thread alone, even in a blocking call, and joins it. */
+void gv_interrupt_and_join(pthread_t thread);
 
 /* Lowers the flag, so that a partial result can still be written. */
 void gv_interrupt_clear(void);

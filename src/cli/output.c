@@ -70,6 +70,23 @@ gv_status cli_output_close(cli_output *output, gv_status status)
     return status;
 }
 
+gv_status cli_output_make_folder(const char *path)
+{
+    char partial[PATH_MAX];
+    struct stat info;
+    if (stat(path, &info) == 0)
+        return S_ISDIR(info.st_mode) ? GV_OK : gv_fail(GV_ERROR_IO, "%s is not a folder", path);
+    for (size_t length = 0; errno != ENAMETOOLONG && path[length];) {
+        length += 1 + strcspn(path + length + 1, "/");
+        snprintf(partial, sizeof partial, "%.*s", (int)length, path);
+        if (mkdir(partial, 0777) != 0 && errno != EEXIST)
+            break;
+        if (!path[length])
+            return GV_OK;
+    }
+    return gv_fail_errno("cannot make the folder %s", path);
+}
+
 gv_status cli_output_text(const char *path, const gv_text *text)
 {
     cli_output output;

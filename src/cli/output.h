@@ -19,6 +19,9 @@ gv_status cli_output_write(cli_output *output, const void *bytes, size_t length)
  * failure. Call it once after every open, successful or not. */
 gv_status cli_output_close(cli_output *output, gv_status status);
 
+/* Makes the folder and those above it, unless they are there. */
+gv_status cli_output_make_folder(const char *path);
+
 /* Open, write and close. */
 gv_status cli_output_text(const char *path, const gv_text *text);
 

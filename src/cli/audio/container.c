@@ -1,24 +1,113 @@
 #include "cli/audio/container.h"
 
+#include "base/file.h"
+#include "cli/audio/decoder.h"
+
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-gv_status cli_container_prepare(cli_byte_stream *stream)
+static sf_count_t length(void *context)
 {
-    return cli_byte_stream_rewind(stream);
+    return ((const cli_container *)context)->size;
 }
 
-SNDFILE *cli_container_decode(cli_byte_stream *stream, const char *path, SF_INFO *format)
+static sf_count_t tell(void *context)
 {
-    /* A few formats without a header are known by their extension alone. */
-    if (stream->is_file && strcmp(path, "-") != 0)
-        return sf_open(path, SFM_READ, format);
-    return sf_open_fd(stream->fd, SFM_READ, format, SF_FALSE);
+    return ftello(((const cli_container *)context)->file);
 }
 
-gv_status cli_container_refuse(const cli_byte_stream *stream)
+static sf_count_t seek(sf_count_t offset, int whence, void *context)
 {
-    return gv_fail(GV_ERROR_INPUT, "%s is not audio that gpuvet can read: %s", stream->name,
-                   sf_strerror(NULL));
+    const cli_container *container = context;
+    if (whence == SEEK_END && container->hide_end)
+        return -1;
+    return fseeko(container->file, offset, whence) == 0 ? tell(context) : -1;
+}
+
+static sf_count_t read_bytes(void *bytes, sf_count_t count, void *context)
+{
+    cli_container *container = context;
+    size_t got = fread(bytes, 1, (size_t)count, container->file);
+    if (ferror(container->file) && !container->read_error)
+        container->read_error = errno;
+    return (sf_count_t)got;
+}
+
+static int decode(cli_container *container, SF_INFO *format, SNDFILE **decoder)
+{
+    SF_VIRTUAL_IO calls = {.get_filelen = length, .seek = seek, .read = read_bytes, .tell = tell};
+    *format = (SF_INFO){0};
+    return cli_decoder_open((cli_decoder_input){&calls, container, NULL}, format, decoder);
+}
+
+static bool may_be_mp3(const cli_byte_stream *stream)
+{
+    const unsigned char *start = stream->next;
+    return stream->ready >= 3 &&
+           (memcmp(start, "ID3", 3) == 0 || (start[0] == 0xFF && start[1] >= 0xE0));
+}
+
+/* libsndfile ignores the count in a NIST SPHERE header, and goes by the size of the file. */
+static uint64_t samples_in_sphere_header(const cli_byte_stream *stream)
+{
+    static const char key[] = "\nsample_count -i ";
+    char header[1024] = "";
+    memcpy(header, stream->next, GV_MIN(stream->ready, sizeof header - 1));
+    const char *field = gv_string_starts_with(header, "NIST_1A") ? strstr(header, key) : NULL;
+    return field ? strtoull(field + strlen(key), NULL, 10) : 0;
+}
+
+/* Without this, an endless pipe of something else would fill the disk. */
+static gv_status recognise_start(cli_byte_stream *stream)
+{
+    SF_INFO format;
+    SNDFILE *decoder;
+    GV_TRY(cli_byte_stream_look(stream, 4 * GV_KIB));
+    cli_container start = {.file = fmemopen((void *)stream->next, stream->ready, "r"),
+                           .size = (sf_count_t)stream->ready};
+    if (!start.file)
+        return gv_fail_memory();
+    int error = decode(&start, &format, &decoder);
+    if (decoder)
+        sf_close(decoder);
+    cli_container_close(&start);
+    return error == SF_ERR_UNRECOGNISED_FORMAT ? cli_decoder_status(error, stream->name) : GV_OK;
+}
+
+/* Formats without a header, and MP3 that starts inside a frame. */
+static bool is_known_by_extension(const char *path)
+{
+    static const char *const extensions[] = {".vox", ".gsm", ".sd2", ".mp3"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < GV_COUNT(extensions); i++) {
+        if (strcasecmp(dot, extensions[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+gv_status cli_container_open(cli_container *container, cli_byte_stream *stream, const char *path,
+                             SF_INFO *format, SNDFILE **decoder)
+{
+    /* Told the size of an MP3 that declares no length, libsndfile guesses one from the first
+     * frame's bit rate and stops there. */
+    container->hide_end = may_be_mp3(stream);
+    if (!stream->is_file && !container->hide_end)
+        GV_TRY(recognise_start(stream));
+    container->declared_samples = samples_in_sphere_header(stream);
+    GV_TRY(cli_byte_stream_rewind(stream));
+    container->size = (sf_count_t)stream->size;
+    container->file = fdopen(stream->fd, "r");
+    if (!container->file)
+        return gv_fail_errno("cannot read %s", stream->name);
+    stream->fd = -1;
+
+    int error = decode(container, format, decoder);
+    if (error == SF_ERR_UNRECOGNISED_FORMAT && stream->is_file && is_known_by_extension(path) &&
+        cli_decoder_open((cli_decoder_input){.path = path}, format, decoder) == SF_ERR_NO_ERROR)
+        return GV_OK;
+    return cli_decoder_status(error, stream->name);
 }
 
 uint64_t cli_container_samples(const SF_INFO *format)
@@ -26,7 +115,48 @@ uint64_t cli_container_samples(const SF_INFO *format)
     return format->frames > 0 && format->frames < SF_COUNT_MAX ? (uint64_t)format->frames : 0;
 }
 
-bool cli_container_was_cut(SNDFILE *decoder, const SF_INFO *format, uint64_t samples_read)
+/* As in "SSND : 227208 (should be 136306)". Lengths of 2 GiB or more may be placeholders. */
+static bool declares_too_much(const char *line)
 {
-    return sf_error(decoder) != SF_ERR_NO_ERROR || samples_read < cli_container_samples(format);
+    static const char *const chunks[] = {"data :", "SSND :", "BODY :", "riff :", "Data Size   :"};
+    static const char correction[] = "(should be ";
+    const char *actual = strstr(line, correction);
+    line += strspn(line, " ");
+    for (size_t i = 0; actual && i < GV_COUNT(chunks); i++) {
+        if (!gv_string_starts_with(line, chunks[i]))
+            continue;
+        long long declared = strtoll(line + strlen(chunks[i]), NULL, 10);
+        return declared > strtoll(actual + strlen(correction), NULL, 10) + 1 &&
+               declared < 0x7F000000;
+    }
+    return false;
+}
+
+/* libsndfile shortens a length that the file cannot hold, and says so only in its log. It logs
+ * an unexpected end for a whole Ogg file too, but then it has found the length. */
+static bool log_shows_cut(SNDFILE *decoder, bool has_length)
+{
+    char log[4096] = "", *rest = log;
+    sf_command(decoder, SFC_GET_LOG_INFO, log, sizeof log);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (declares_too_much(line) || (!has_length && strstr(line, "ended unexpectedly")) ||
+            strstr(line, "lacks an end-of-stream") || strstr(line, "truncated"))
+            return true;
+    }
+    return false;
+}
+
+bool cli_container_was_cut(const cli_container *container, SNDFILE *decoder, const SF_INFO *format,
+                           uint64_t samples_read)
+{
+    return sf_error(decoder) != SF_ERR_NO_ERROR || samples_read < cli_container_samples(format) ||
+           samples_read < container->declared_samples ||
+           log_shows_cut(decoder, cli_container_samples(format) > 0);
+}
+
+void cli_container_close(cli_container *container)
+{
+    if (container->file)
+        fclose(container->file);
+    container->file = NULL;
 }

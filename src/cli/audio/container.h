@@ -5,20 +5,28 @@
 #include "cli/audio/byte_stream.h"
 
 #include <sndfile.h>
+#include <stdio.h>
+
+/* Starts as {0}, and stays where it is while its decoder is open. */
+typedef struct cli_container {
+    FILE *file;
+    sf_count_t size;
+    bool hide_end;
+    uint64_t declared_samples; /* where libsndfile does not pass them on; otherwise 0 */
+    int read_error;            /* an errno; libsndfile takes a failed read for the end */
+} cli_container;
 
 /* Spools a pipe, unless its first bytes already show that it is not audio. */
-gv_status cli_container_prepare(cli_byte_stream *stream);
+gv_status cli_container_open(cli_container *container, cli_byte_stream *stream, const char *path,
+                             SF_INFO *format, SNDFILE **decoder);
 
-/* sf_open for a prepared stream. */
-SNDFILE *cli_container_decode(cli_byte_stream *stream, const char *path, SF_INFO *format);
-
-/* The failure of the latest sf_open. */
-gv_status cli_container_refuse(const cli_byte_stream *stream);
-
-/* 0 if unknown. */
+/* The samples of one channel that the file declares; 0 if unknown. */
 uint64_t cli_container_samples(const SF_INFO *format);
 
 /* At the end: whether the file holds less than it should. */
-bool cli_container_was_cut(SNDFILE *decoder, const SF_INFO *format, uint64_t samples_read);
+bool cli_container_was_cut(const cli_container *container, SNDFILE *decoder, const SF_INFO *format,
+                           uint64_t samples_read);
+
+void cli_container_close(cli_container *container);
 
 #endif

@@ -1,5 +1,7 @@
 #include "cli/audio/pcm_source.h"
 
+#include "cli/audio/decoder.h"
+
 #include <string.h>
 
 #define ENDLESS (INT64_MAX / 2)
@@ -9,16 +11,6 @@ static uint64_t bytes_in_file(const cli_pcm_source *source)
 {
     uint64_t size = source->stream->size, header = source->layout.header_bytes;
     return size > header ? size - header : 0;
-}
-
-void cli_pcm_source_start(cli_pcm_source *source, cli_byte_stream *stream,
-                          const cli_pcm_layout *layout)
-{
-    *source = (cli_pcm_source){.stream = stream, .layout = *layout, .limit = layout->data_bytes};
-    cli_byte_stream_consume(stream, layout->header_bytes);
-    /* A plain WAV file past 4 GiB declares only the low 32 bits of its length. */
-    if (stream->is_file && bytes_in_file(source) > source->limit)
-        source->limit += (bytes_in_file(source) - source->limit) / LENGTH_WRAP * LENGTH_WRAP;
 }
 
 /* A pipe's header may hold a guess or a wrapped length, and there is no size to check it by. */
@@ -78,13 +70,21 @@ static sf_count_t stay(sf_count_t offset, int whence, void *context)
     return tell(context);
 }
 
-SNDFILE *cli_pcm_source_decode(cli_pcm_source *source, SF_INFO *format)
+gv_status cli_pcm_source_open(cli_pcm_source *source, cli_byte_stream *stream,
+                              const cli_pcm_layout *layout, SF_INFO *format, SNDFILE **decoder)
 {
+    *source = (cli_pcm_source){.stream = stream, .layout = *layout, .limit = layout->data_bytes};
+    cli_byte_stream_consume(stream, layout->header_bytes);
+    /* A plain WAV file past 4 GiB declares only the low 32 bits of its length. */
+    if (stream->is_file && bytes_in_file(source) > source->limit)
+        source->limit += (bytes_in_file(source) - source->limit) / LENGTH_WRAP * LENGTH_WRAP;
+
     SF_VIRTUAL_IO calls = {.get_filelen = length, .seek = stay, .read = read_bytes, .tell = tell};
-    *format = (SF_INFO){.samplerate = source->layout.rate,
-                        .channels = source->layout.channels,
-                        .format = SF_FORMAT_RAW | SF_ENDIAN_LITTLE | source->layout.encoding};
-    return sf_open_virtual(&calls, SFM_READ, format, source);
+    *format = (SF_INFO){.samplerate = layout->rate,
+                        .channels = layout->channels,
+                        .format = SF_FORMAT_RAW | SF_ENDIAN_LITTLE | layout->encoding};
+    int error = cli_decoder_open((cli_decoder_input){&calls, source, NULL}, format, decoder);
+    return cli_decoder_status(error, stream->name);
 }
 
 uint64_t cli_pcm_source_samples(const cli_pcm_source *source)

@@ -14,12 +14,9 @@ typedef struct cli_pcm_source {
     gv_status status; /* libsndfile takes a failed read for the end */
 } cli_pcm_source;
 
-/* Consumes the header. *source must then stay where it is. */
-void cli_pcm_source_start(cli_pcm_source *source, cli_byte_stream *stream,
-                          const cli_pcm_layout *layout);
-
-/* sf_open for a source. */
-SNDFILE *cli_pcm_source_decode(cli_pcm_source *source, SF_INFO *format);
+/* Consumes the header. *source must stay where it is while the decoder is open. */
+gv_status cli_pcm_source_open(cli_pcm_source *source, cli_byte_stream *stream,
+                              const cli_pcm_layout *layout, SF_INFO *format, SNDFILE **decoder);
 
 /* The samples of one channel that are expected; 0 if unknown. */
 uint64_t cli_pcm_source_samples(const cli_pcm_source *source);

@@ -6,8 +6,8 @@
 #include "cli/audio/container.h"
 #include "cli/audio/pcm_source.h"
 
+#include <errno.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +18,8 @@ struct cli_audio {
     cli_audio_info info;
     cli_audio_options options;
     cli_byte_stream stream;
-    cli_pcm_source pcm; /* in use if pcm.stream is set; otherwise libsndfile reads the file */
+    cli_pcm_source pcm; /* in use if pcm.stream is set; otherwise the container is */
+    cli_container container;
     SNDFILE *decoder;
     SF_INFO format;
     uint64_t samples_read;
@@ -60,18 +61,6 @@ static gv_status find_bare_samples(cli_audio *audio, cli_pcm_layout *layout)
     return GV_OK;
 }
 
-static gv_status open_decoder(cli_audio *audio, const char *path)
-{
-    /* libsndfile keeps the reason for a failed open in a global. */
-    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&opening);
-    audio->decoder = audio->pcm.stream ? cli_pcm_source_decode(&audio->pcm, &audio->format)
-                                       : cli_container_decode(&audio->stream, path, &audio->format);
-    gv_status status = audio->decoder ? GV_OK : cli_container_refuse(&audio->stream);
-    pthread_mutex_unlock(&opening);
-    return status;
-}
-
 static gv_status start(cli_audio *audio, const char *path)
 {
     cli_audio_info *info = &audio->info;
@@ -79,11 +68,10 @@ static gv_status start(cli_audio *audio, const char *path)
     GV_TRY(cli_byte_stream_open(path, &audio->stream));
     info->name = audio->stream.name;
     GV_TRY(find_bare_samples(audio, &layout));
-    if (layout.encoding)
-        cli_pcm_source_start(&audio->pcm, &audio->stream, &layout);
-    else
-        GV_TRY(cli_container_prepare(&audio->stream));
-    GV_TRY(open_decoder(audio, path));
+    GV_TRY(layout.encoding ? cli_pcm_source_open(&audio->pcm, &audio->stream, &layout,
+                                                 &audio->format, &audio->decoder)
+                           : cli_container_open(&audio->container, &audio->stream, path,
+                                                &audio->format, &audio->decoder));
 
     info->rate = audio->format.samplerate;
     info->channels = audio->format.channels;
@@ -158,10 +146,12 @@ static gv_status judge_end(cli_audio *audio)
         GV_TRY(audio->pcm.status);
         GV_TRY(cli_pcm_source_surplus(&audio->pcm, &surplus));
         cut = cli_pcm_source_was_cut(&audio->pcm);
-    } else if (sf_error(audio->decoder) == SF_ERR_SYSTEM) {
-        return gv_fail(GV_ERROR_IO, "cannot read %s: %s", name, sf_strerror(audio->decoder));
+    } else if (audio->container.read_error) {
+        errno = audio->container.read_error;
+        return gv_fail_errno("cannot read %s", name);
     } else {
-        cut = cli_container_was_cut(audio->decoder, &audio->format, audio->samples_read);
+        cut = cli_container_was_cut(&audio->container, audio->decoder, &audio->format,
+                                    audio->samples_read);
     }
     if (cut)
         gv_text_printf(&audio->warning, "%s is truncated or damaged; using the %s that it holds",
@@ -206,6 +196,7 @@ void cli_audio_close(cli_audio *audio)
         return;
     if (audio->decoder)
         sf_close(audio->decoder);
+    cli_container_close(&audio->container);
     cli_byte_stream_close(&audio->stream);
     gv_text_free(&audio->warning);
     free(audio);

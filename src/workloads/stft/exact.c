@@ -68,7 +68,7 @@ double gv_exact_window(const gv_stft_options *options, size_t sample)
 /* Slaney's scale is linear up to a knee, and then takes 27 mels to grow 6.4 times. */
 static const double knee_hertz = 1000, knee_mel = 15;
 
-static double mel_of(double hertz)
+double gv_exact_mel_of(double hertz)
 {
     return hertz < knee_hertz ? hertz / knee_hertz * knee_mel
                               : knee_mel + 27 * log(hertz / knee_hertz) / log(6.4);
@@ -82,7 +82,7 @@ static double hertz_of(double mel)
 
 gv_mel_triangle gv_exact_mel_triangle(const gv_stft_options *options, size_t band)
 {
-    double step = mel_of(options->sample_rate / 2) / (double)(options->mels + 1);
+    double step = gv_exact_mel_of(options->sample_rate / 2) / (double)(options->mels + 1);
     double bin_hertz = options->sample_rate / (double)options->size;
     gv_mel_triangle triangle = {.low = hertz_of(step * (double)band) / bin_hertz,
                                 .peak = hertz_of(step * (double)(band + 1)) / bin_hertz,

@@ -17,6 +17,9 @@ gv_status gv_exact_dft(double complex *points, size_t n);
 /* The weight of a frame's sample. `options` are resolved, here and below. */
 double gv_exact_window(const gv_stft_options *options, size_t sample);
 
+/* On Slaney's scale. */
+double gv_exact_mel_of(double hertz);
+
 /* A Slaney mel triangle of unit area, with its corners counted in bins. */
 typedef struct gv_mel_triangle {
     double low, peak, high;

@@ -1,0 +1,113 @@
+/* A batch goes in rounds. All threads advance the lanes, each of which writes its latest chunk and
+ * reads its next; then the engine, which has all the cores to itself, computes those chunks. */
+#include "cli/spectrogram/batch.h"
+
+#include "base/interrupt.h"
+#include "cli/console.h"
+#include "cli/spectrogram/lane.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+/* Several lanes a thread even out files of different lengths. */
+enum { LANES_A_THREAD = 4, FILES_A_LANE = 3, SPARE_FILES = 64 };
+#define ALL_LANES_BYTES (112 * GV_MIB)
+#define CHUNK_BYTES GV_MIB
+
+static size_t count_lanes(const cli_batch *batch, int threads)
+{
+    struct rlimit files;
+    size_t lanes = GV_MIN((size_t)threads * LANES_A_THREAD, batch->corpus->count);
+    lanes = GV_MIN(lanes, ALL_LANES_BYTES / (CHUNK_BYTES + cli_lane_overhead(batch->settings)));
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        lanes = GV_MIN(lanes, (GV_MAX(files.rlim_cur, SPARE_FILES) - SPARE_FILES) / FILES_A_LANE);
+    return GV_MAX(lanes, 1);
+}
+
+static void advance_lanes(cli_lane *lanes, size_t count, int threads)
+{
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (count > 1)
+    for (size_t i = 0; i < count; i++)
+        cli_lane_advance(&lanes[i]);
+}
+
+/* Prints and counts what the lanes have to tell. *share is that of the whole batch. */
+static gv_status collect(cli_batch *batch, cli_lane *lanes, size_t count, cli_progress *progress,
+                         double *share)
+{
+    cli_batch_totals *totals = &batch->totals;
+    gv_status status = GV_OK;
+    double underway = 0;
+    for (cli_lane *lane = lanes; lane < lanes + count; lane++) {
+        for (size_t i = 0; i < lane->note_count; i++) {
+            cli_progress_clear(progress);
+            cli_message("%s", gv_text_string(&lane->notes[i]));
+        }
+        totals->written += lane->totals.written;
+        totals->skipped += lane->totals.skipped;
+        totals->failed += lane->totals.failed;
+        underway += cli_lane_share(lane);
+        if (lane->fatal != GV_OK && status == GV_OK)
+            status = gv_fail(lane->fatal, "%s", lane->fatal_message);
+    }
+    size_t worked = totals->written + totals->failed, all = batch->corpus->count;
+    *share = ((double)worked + underway) / (double)GV_MAX(all - totals->skipped, 1);
+    cli_progress_show(progress, *share, "%zu of %zu files", worked + totals->skipped, all);
+    return status;
+}
+
+static gv_status run_rounds(cli_batch *batch, cli_engine *engine, cli_lane *lanes, size_t count)
+{
+    const cli_batch_totals *totals = &batch->totals;
+    cli_dispatcher *dispatcher = engine->dispatcher;
+    while (totals->written + totals->skipped + totals->failed < batch->corpus->count) {
+        double share;
+        GV_TRY(gv_interrupt_check());
+        advance_lanes(lanes, count, dispatcher->threads);
+        GV_TRY(collect(batch, lanes, count, dispatcher->progress, &share));
+        for (size_t i = 0; i < count; i++) {
+            GV_TRY(gv_interrupt_check());
+            if (lanes[i].is_open)
+                GV_TRY(cli_engine_run(engine, &lanes[i].chunk, 0, share));
+        }
+    }
+    return GV_OK;
+}
+
+static gv_status run_lanes(cli_batch *batch, cli_engine *engine, cli_lane_source *source)
+{
+    const gv_stft_options *options = &batch->settings->stft;
+    size_t count = count_lanes(batch, engine->dispatcher->threads);
+    size_t share = ALL_LANES_BYTES / count - cli_lane_overhead(batch->settings);
+    size_t frames = cli_chunk_frames_within(options, GV_MIN(share, 4 * CHUNK_BYTES));
+    cli_lane *lanes = calloc(count, sizeof *lanes);
+    if (!lanes)
+        return gv_fail_memory();
+
+    gv_status status = GV_OK;
+    for (size_t i = 0; i < count && status == GV_OK; i++) {
+        lanes[i].source = source;
+        status = cli_chunk_allocate(options, frames, &lanes[i].chunk);
+    }
+    if (status == GV_OK)
+        status = run_rounds(batch, engine, lanes, count);
+    for (size_t i = 0; i < count; i++)
+        cli_lane_free(&lanes[i]);
+    free(lanes);
+    return status;
+}
+
+gv_status cli_batch_run(cli_batch *batch, cli_engine *engine)
+{
+    cli_lane_source source = {.batch = batch};
+    cli_progress progress = cli_progress_start(-1);
+    GV_TRY(cli_output_make_folder(batch->folder));
+    engine->dispatcher->progress = &progress;
+    gv_status status = cli_journal_open(&source.journal, batch->folder, batch->settings);
+    if (status == GV_OK)
+        status = run_lanes(batch, engine, &source);
+    cli_journal_close(&source.journal);
+    cli_progress_clear(&progress);
+    engine->dispatcher->progress = NULL;
+    return status;
+}

@@ -1,0 +1,62 @@
+#include "cli/spectrogram/engine.h"
+
+typedef struct task {
+    cli_engine *engine;
+    cli_chunk *chunk;
+} task;
+
+static gv_status find_plan(cli_engine *engine, gv_backend backend, int rate, gv_stft **plan)
+{
+    if (backend != engine->backend)
+        cli_engine_free(engine);
+    engine->backend = backend;
+    for (size_t i = 0; i < CLI_ENGINE_RATES; i++) {
+        *plan = engine->plans[i];
+        if (*plan && (engine->rates[i] == rate || !engine->options->mels))
+            return GV_OK;
+    }
+
+    gv_stft_options options = *engine->options;
+    options.pad = GV_PAD_NONE; /* a chunk holds its padding */
+    options.sample_rate = rate;
+    options.backend = backend;
+    options.device = engine->dispatcher->device;
+    options.threads = engine->dispatcher->threads;
+    GV_TRY(gv_stft_create(&options, plan));
+
+    size_t oldest = engine->plans_made++ % CLI_ENGINE_RATES;
+    gv_stft_destroy(engine->plans[oldest]);
+    engine->plans[oldest] = *plan;
+    engine->rates[oldest] = rate;
+    return GV_OK;
+}
+
+static gv_status transform_on(void *context, gv_backend backend)
+{
+    const task *job = context;
+    cli_chunk *chunk = job->chunk;
+    gv_stft *plan;
+    GV_TRY(find_plan(job->engine, backend, chunk->rate, &plan));
+    return gv_stft_run(plan, chunk->samples, cli_chunk_span(job->engine->options, chunk->frames),
+                       chunk->values);
+}
+
+gv_status cli_engine_run(cli_engine *engine, cli_chunk *chunk, double io_seconds, double share)
+{
+    if (chunk->frames == 0)
+        return GV_OK;
+    cli_work work = {.run = transform_on,
+                     .context = &(task){engine, chunk},
+                     .bytes = cli_chunk_bytes(engine->options, chunk->frames),
+                     .io_seconds = io_seconds,
+                     .share = share};
+    return cli_dispatcher_run(engine->dispatcher, &work);
+}
+
+void cli_engine_free(cli_engine *engine)
+{
+    for (size_t i = 0; i < CLI_ENGINE_RATES; i++) {
+        gv_stft_destroy(engine->plans[i]);
+        engine->plans[i] = NULL;
+    }
+}

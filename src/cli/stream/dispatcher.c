@@ -1,0 +1,120 @@
+#include "cli/stream/dispatcher.h"
+
+#include "base/clock.h"
+#include "base/host.h"
+#include "base/units.h"
+#include "cli/console.h"
+#include "cli/worker.h"
+#include "driver/cuda.h"
+
+#include <limits.h>
+
+enum { CHOICE_CPU, CHOICE_CUDA, CHOICE_AUTO };
+
+static gv_status require_gpu(int device)
+{
+    const gv_cuda *cuda;
+    int count;
+    GV_TRY(gv_cuda_start(&cuda, &count));
+    if (device >= count)
+        return gv_fail(GV_ERROR_NO_GPU, "there is no GPU %d: CUDA sees %d, counted from 0", device,
+                       count);
+    return GV_OK;
+}
+
+gv_status cli_dispatcher_start(const cli_arguments *arguments, cli_dispatcher *dispatcher)
+{
+    int choice = CHOICE_AUTO;
+    *dispatcher = (cli_dispatcher){.verbose = cli_has(arguments, OPTION_VERBOSE)};
+    GV_TRY(cli_choice(arguments, OPTION_BACKEND, &choice));
+    GV_TRY(cli_int(arguments, OPTION_DEVICE, 0, INT_MAX, &dispatcher->device));
+    GV_TRY(cli_int(arguments, OPTION_THREADS, 1, GV_MAX_THREADS, &dispatcher->threads));
+    GV_TRY(cli_worker_timeout(arguments, &dispatcher->timeout_seconds));
+    GV_TRY(gv_host_resolve_threads(&dispatcher->threads));
+    dispatcher->is_auto = choice == CHOICE_AUTO;
+    dispatcher->backend = choice == CHOICE_CUDA ? GV_BACKEND_CUDA : GV_BACKEND_CPU;
+    return choice == CHOICE_CUDA ? require_gpu(dispatcher->device) : GV_OK;
+}
+
+static void say(const cli_dispatcher *dispatcher, const char *decision, const char *reason)
+{
+    if (dispatcher->progress)
+        cli_progress_clear(dispatcher->progress);
+    cli_message("%s: %s", decision, reason);
+}
+
+static void settle(cli_dispatcher *dispatcher, gv_backend backend, const char *reason)
+{
+    dispatcher->backend = backend;
+    dispatcher->settled = true;
+    if (dispatcher->verbose)
+        say(dispatcher, backend == GV_BACKEND_CUDA ? "moving to the GPU" : "keeping to the CPU",
+            reason);
+}
+
+static void consider_gpu(cli_dispatcher *dispatcher, double share)
+{
+    /* A stream of unknown length is taken to last as long again. Waiting until that pays costs at
+     * most one start-up more than knowing would. */
+    double bytes_left = dispatcher->bytes_done * (share > 0 ? (1 - share) / share : 1);
+    const cli_tally *cpu = &dispatcher->tallies[GV_BACKEND_CPU];
+    cli_gpu_offer *offer = &dispatcher->offer;
+    if (!cli_tally_is_telling(cpu) || cli_payoff_seconds(cpu, bytes_left, 0) <= 0 ||
+        !cli_gpu_offer_poll(offer, dispatcher->device, dispatcher->timeout_seconds))
+        return;
+
+    if (*offer->refusal)
+        settle(dispatcher, GV_BACKEND_CPU, offer->refusal);
+    else if (cli_payoff_seconds(cpu, bytes_left, offer->seconds) <= 0)
+        settle(dispatcher, GV_BACKEND_CPU, "this driver starts too slowly");
+    else
+        settle(dispatcher, GV_BACKEND_CUDA, "the rest pays for its start-up");
+}
+
+static void review_gpu(cli_dispatcher *dispatcher)
+{
+    const cli_tally *cpu = &dispatcher->tallies[GV_BACKEND_CPU];
+    const cli_tally *gpu = &dispatcher->tallies[GV_BACKEND_CUDA];
+    if (cli_tally_is_telling(gpu) && gpu->seconds / gpu->bytes > cpu->seconds / cpu->bytes)
+        settle(dispatcher, GV_BACKEND_CPU, "the GPU turned out slower");
+}
+
+static gv_status run_timed(cli_dispatcher *dispatcher, const cli_work *work)
+{
+    double start = gv_clock_seconds();
+    GV_TRY(work->run(work->context, dispatcher->backend));
+    dispatcher->bytes_done += (double)work->bytes;
+    if (dispatcher->calls[dispatcher->backend]++ == 0)
+        return GV_OK; /* it paid for the plan */
+    cli_tally *tally = &dispatcher->tallies[dispatcher->backend];
+    tally->calls++;
+    tally->bytes += (double)work->bytes;
+    tally->seconds += gv_clock_seconds() - start;
+    tally->io_seconds += work->io_seconds;
+    return GV_OK;
+}
+
+gv_status cli_dispatcher_run(cli_dispatcher *dispatcher, const cli_work *work)
+{
+    gv_status status = run_timed(dispatcher, work);
+    bool on_gpu = dispatcher->backend == GV_BACKEND_CUDA;
+    if (!dispatcher->is_auto)
+        return status;
+    if (status == GV_OK && on_gpu)
+        review_gpu(dispatcher);
+    else if (status == GV_OK && !dispatcher->settled)
+        consider_gpu(dispatcher, work->share);
+    if (status == GV_OK || status == GV_ERROR_INTERRUPTED || !on_gpu)
+        return status;
+    say(dispatcher, "going on without the GPU", gv_last_error());
+    dispatcher->backend = GV_BACKEND_CPU;
+    return run_timed(dispatcher, work);
+}
+
+void cli_dispatcher_finish(cli_dispatcher *dispatcher)
+{
+    cli_gpu_offer_cancel(&dispatcher->offer);
+    if (dispatcher->verbose)
+        cli_message("chunks computed: %zu on the CPU, %zu on the GPU",
+                    dispatcher->calls[GV_BACKEND_CPU], dispatcher->calls[GV_BACKEND_CUDA]);
+}

@@ -1,0 +1,22 @@
+/* Whether the rest of a stream would end sooner on a GPU that has not been started yet. */
+#ifndef CLI_STREAM_PAYOFF_H
+#define CLI_STREAM_PAYOFF_H
+
+#include "base/common.h"
+
+/* The chunks that one back end has been timed on. */
+typedef struct cli_tally {
+    double calls;
+    double bytes; /* in and out */
+    double seconds;
+    double io_seconds; /* of the reading and writing that ran beside them */
+} cli_tally;
+
+/* Whether there is enough in it to judge by. */
+bool cli_tally_is_telling(const cli_tally *tally);
+
+/* The seconds saved on `bytes_left` more, less the start-up; negative is a loss. `driver_seconds`
+ * is how long the driver took to answer a worker, or 0 if it has not been asked. */
+double cli_payoff_seconds(const cli_tally *cpu, double bytes_left, double driver_seconds);
+
+#endif
