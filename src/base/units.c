@@ -113,7 +113,8 @@ static gv_label format(double number, const char *unit_name)
 {
     gv_label label = {"unknown"};
     double size = fabs(number);
-    int decimals = size >= 99.95 || number == rint(number) ? 0 : size >= 9.995 ? 1 : 2;
+    bool whole = fabs(number - rint(number)) <= 1e-12 * size; /* 1e-5 / 1e-6 is not quite 10 */
+    int decimals = size >= 99.95 || whole ? 0 : size >= 9.995 ? 1 : 2;
     const char *space = *unit_name ? " " : "";
     if (!isfinite(number))
         return label;

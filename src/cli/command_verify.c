@@ -10,7 +10,8 @@ static gv_status report_no_gpu(const cli_arguments *arguments, gv_status failure
     gv_findings findings = {0};
     gv_string_copy(reason, sizeof reason, gv_last_error());
     GV_TRY(cli_vet(arguments, CLI_VETTING_PASSIVE, report));
-    if (gv_report_severity(report) < GV_SEVERITY_ERROR && !cli_has(arguments, OPTION_JSON))
+    bool for_machines = cli_has(arguments, OPTION_JSON) || cli_has(arguments, OPTION_PROMETHEUS);
+    if (gv_report_severity(report) < GV_SEVERITY_ERROR && !for_machines)
         return gv_fail(failure, "%s", reason);
 
     gv_finding *finding = gv_findings_add(&findings, GV_SEVERITY_NOTE, "test-no-gpu", "%s", reason);
@@ -57,7 +58,9 @@ const cli_command cli_command_verify = {
                 {.id = OPTION_CATALOG},
                 {.id = OPTION_FORCE},
                 {.id = OPTION_JSON},
+                {.id = OPTION_CSV},
                 {.id = OPTION_HTML},
+                {.id = OPTION_PROMETHEUS},
                 {.id = OPTION_STRICT},
                 {.id = OPTION_IGNORE},
                 {.id = OPTION_IDENTIFIERS},

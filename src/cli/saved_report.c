@@ -57,20 +57,41 @@ static gv_status check_schema(const char *name, const json_t *report)
     return GV_OK;
 }
 
-static gv_status parse(const char *name, const char *text, size_t length, json_t **report)
+/* The first line that opens an object: a login banner or a scheduler's message may come before. */
+static const char *find_start(const char *text, int *lines_before)
+{
+    for (*lines_before = 0;; ++*lines_before) {
+        text += strspn(text, " \t");
+        if (*text == '{')
+            return text;
+        text = strchr(text, '\n');
+        if (!text)
+            return NULL;
+        text++;
+    }
+}
+
+static gv_status parse(const char *name, const char *text, json_t **report)
 {
     json_error_t error;
-    if (strspn(text, " \t\r\n") == length)
+    int skipped;
+    const char *start = find_start(text, &skipped);
+    if (!text[strspn(text, " \t\n")])
         return gv_fail(GV_ERROR_INPUT, "%s is empty", name);
-    if (!memchr(text, '{', length))
+    if (!start)
         return gv_fail(GV_ERROR_INPUT, "%s is not JSON; save a report with --json", name);
-    *report = json_loadb(text, length, 0, &error);
-    if (*report)
-        return check_schema(name, *report);
-    if (json_error_code(&error) == json_error_premature_end_of_input)
-        return gv_fail(GV_ERROR_INPUT, "%s is cut short at line %d", name, error.line);
-    return gv_fail(GV_ERROR_INPUT, "%s is not valid JSON: line %d: %s", name, error.line,
-                   error.text);
+    *report = json_loads(start, JSON_DISABLE_EOF_CHECK, &error);
+    if (!*report && json_error_code(&error) == json_error_premature_end_of_input)
+        return gv_fail(GV_ERROR_INPUT, "%s is cut short at line %d", name, skipped + error.line);
+    if (!*report)
+        return gv_fail(GV_ERROR_INPUT, "%s is not valid JSON: line %d: %s", name,
+                       skipped + error.line, error.text);
+    if (strchr(start + error.position, '{'))
+        return gv_fail(GV_ERROR_INPUT,
+                       "%s holds more than one JSON object; save each report to "
+                       "a file of its own",
+                       name);
+    return check_schema(name, *report);
 }
 
 gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report)
@@ -80,7 +101,7 @@ gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t 
     gv_decode(gv_text_string(bytes), bytes->length, &text);
     gv_status status = gv_text_status(&text);
     if (status == GV_OK)
-        status = parse(name, gv_text_string(&text), text.length, report);
+        status = parse(name, gv_text_string(&text), report);
     gv_text_free(&text);
     if (status == GV_OK) {
         make_printable(*report);

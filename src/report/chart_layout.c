@@ -99,8 +99,9 @@ bool gv_rulers_fit(const json_t *chart, gv_ruler *x, gv_ruler *y)
     json_array_foreach (json_object_get(chart, "markers"), i, item)
         include(x, item, "x");
     if (y->axis.log) {
-        y->low /= 1.1;
-        y->high *= 1.1;
+        double margin = fmax(1.1, pow(y->high / y->low, 0.03));
+        y->low /= margin;
+        y->high *= margin;
     } else {
         y->low = fmin(y->low, 0);
         y->high += 0.05 * fabs(y->high);

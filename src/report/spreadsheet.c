@@ -6,7 +6,7 @@
 enum { MAX_COLUMNS = 2000 };
 
 /* The rows are the first of these lists that the report has, or else the report itself. */
-static const char *const row_lists[] = {"changes", "gpus", "cases", "points", "devices"};
+static const char *const row_lists[] = {"changes", "gpus", "cases", "points", "kernels", "devices"};
 
 static bool is_nested(const json_t *value)
 {
@@ -72,6 +72,7 @@ static void collect_rows(json_t *rows, const json_t *report, gv_text *path)
     /* The device of a crossover only says where its races were run. */
     if (strcmp(gv_json_get_text(report, "command", ""), "crossover") == 0)
         add_races(rows, report, path);
+    add_rows(rows, json_object_get(json_object_get(report, "sweep"), "points"), NULL, path);
     for (size_t i = 0; i < GV_COUNT(row_lists) && json_array_size(rows) == 0; i++)
         add_rows(rows, json_object_get(report, row_lists[i]), NULL, path);
     if (json_array_size(rows) == 0)

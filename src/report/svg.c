@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { PLOT_TOP = 26, PLOT_HEIGHT = 260, PLOT_BOTTOM = PLOT_TOP + PLOT_HEIGHT };
-enum { LINE_HEIGHT = 19, BAR_HEIGHT = 16, BAR_PITCH = 46 };
+enum { LINE_HEIGHT = 19, BAR_HEIGHT = 16, BAR_PITCH = 46, SHORT_LABEL = 18 };
 enum { FILE_WIDTH = 760, FILE_TOP = 44, FILE_MARGIN = 24, GUTTER = 48 };
 
 typedef struct drawing {
@@ -15,6 +15,7 @@ typedef struct drawing {
     gv_ruler x;
     gv_ruler y;
     int bottom; /* of what has been drawn */
+    bool legend_has_room;
 } drawing;
 
 static const char *label_of(const json_t *item)
@@ -47,12 +48,17 @@ static void start_box(drawing *on, double from, double to, int top, int height)
                    100 * from, top, 100 * (to - from), height);
 }
 
+/* Two entries share a line if the first leaves room on a phone. */
 static void add_legend_entry(drawing *on, size_t colour, const char *style, const char *label)
 {
-    on->bottom += LINE_HEIGHT;
-    gv_text_printf(on->out, "<path class=\"c%zu %s\" d=\"M0 %dh22\"/>", colour, style,
-                   on->bottom - 4);
-    add_words(on, "dx=\"30\"", 0, on->bottom, label);
+    bool is_short = gv_string_width(label, strlen(label)) <= SHORT_LABEL;
+    bool beside = on->legend_has_room && is_short;
+    on->bottom += beside ? 0 : LINE_HEIGHT;
+    on->legend_has_room = is_short && !beside;
+    gv_text_printf(on->out, "<svg x=\"%d%%\"><path class=\"c%zu %s\" d=\"M0 %dh18\"/>",
+                   beside ? 50 : 0, colour, style, on->bottom - 4);
+    add_words(on, "dx=\"24\"", 0, on->bottom, label);
+    gv_text_add(on->out, "</svg>\n");
 }
 
 static void draw_axes(drawing *on)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROWS = 16, COLUMNS = 64, TICK_WIDTH = 11, BAR_WIDTH = 62, GAUGE_WIDTH = 20 };
+enum { ROWS = 16, COLUMNS = 64, TICK_WIDTH = 11, BAR_WIDTH = 60, GAUGE_WIDTH = 20 };
 
 static const char point_symbols[] = "*o+x#@%&";
 static const char model_symbols[] = "-~=^";
@@ -55,25 +55,24 @@ static void plot_path(canvas *on, const json_t *series, char symbol, bool joined
     }
 }
 
-/* From back to front: the joins, the models, the measured points. */
-static void plot_series(canvas *on, const json_t *all, gv_text *legend)
+typedef enum layer { LAYER_JOINS, LAYER_MODELS, LAYER_POINTS, LAYER_COUNT } layer;
+
+static void plot_layer(canvas *on, const json_t *all, layer which, gv_text *legend)
 {
     const json_t *series;
     size_t i, models = 0, measured = 0;
     json_array_foreach (all, i, series) {
-        if (!gv_json_get_bool(series, "model"))
-            plot_path(on, series, '.', true);
-    }
-    for (int in_front = 0; in_front <= 1; in_front++) {
-        json_array_foreach (all, i, series) {
-            bool model = gv_json_get_bool(series, "model");
-            if (model == in_front || !json_object_get(series, "points"))
-                continue;
-            const char *symbol = model ? &model_symbols[models++ % strlen(model_symbols)]
-                                       : &point_symbols[measured++ % strlen(point_symbols)];
-            plot_path(on, series, *symbol, model);
+        bool model = gv_json_get_bool(series, "model");
+        if (!json_object_get(series, "points"))
+            continue;
+        const char *symbol = model ? &model_symbols[models++ % strlen(model_symbols)]
+                                   : &point_symbols[measured++ % strlen(point_symbols)];
+        if (which == LAYER_JOINS)
             gv_text_printf(legend, "%c %s\n", *symbol, label_of(series));
-        }
+        if (which == LAYER_JOINS && !model)
+            plot_path(on, series, '.', true);
+        if (which == (model ? LAYER_MODELS : LAYER_POINTS))
+            plot_path(on, series, *symbol, model);
     }
 }
 
@@ -153,7 +152,8 @@ void gv_terminal_lines(gv_text *out, const json_t *chart)
             plot(&on, gv_ruler_place_of(&on.x, marker, "x"), row / (ROWS - 1.0), ':');
     }
     gv_text_printf(&legend, "%s against %s:\n", on.y.axis.title, on.x.axis.title);
-    plot_series(&on, json_object_get(chart, "series"), &legend);
+    for (layer which = 0; which < LAYER_COUNT; which++)
+        plot_layer(&on, json_object_get(chart, "series"), which, &legend);
     json_array_foreach (json_object_get(chart, "markers"), i, marker)
         gv_text_printf(&legend, ": %s (%s)\n", label_of(marker),
                        gv_unit_format(on.x.axis.unit, gv_json_get_number(marker, "x")).text);
