@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/publish.h"
+#include "cli/setup.h"
 #include "cli/worker.h"
 
 #include <signal.h>
@@ -58,6 +59,8 @@ static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_statu
     if (status == GV_OK)
         status = cli_has(&arguments, OPTION_HELP) ? cli_help_command(command)
                                                   : command->run(&arguments, exit_status);
+    if (status == GV_ERROR_NO_GPU && !cli_has(&arguments, OPTION_FROM))
+        cli_setup_explain_no_gpu(&arguments);
     cli_arguments_free(&arguments);
     return status;
 }

@@ -1,0 +1,167 @@
+#include "cli/setup.h"
+
+#include "cli/examine.h"
+#include "doctor/cause.h"
+#include "doctor/chain.h"
+#include "doctor/collect.h"
+#include "doctor/xid.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct cli_setup {
+    cli_examination exam;
+    pthread_t thread;
+    bool running;
+    gv_status status; /* the thread's, with its message */
+    char error[GV_ERROR_CAPACITY];
+};
+
+static void *collect(void *argument)
+{
+    cli_setup *setup = argument;
+    setup->status = cli_examine_collect(&setup->exam);
+    gv_string_copy(setup->error, sizeof setup->error, gv_last_error());
+    return NULL;
+}
+
+gv_status cli_setup_start(const cli_arguments *arguments, cli_setup_depth depth, cli_setup **setup)
+{
+    cli_setup *made = *setup = calloc(1, sizeof *made);
+    if (!made)
+        return gv_fail_memory();
+    GV_TRY(cli_examine_open(arguments,
+                            depth == CLI_SETUP_COMPILE ? CLI_EXAMINE_COMPILE : CLI_EXAMINE_TOOLKITS,
+                            &made->exam));
+    errno = pthread_create(&made->thread, NULL, collect, made);
+    made->running = errno == 0;
+    return made->running ? GV_OK : gv_fail_errno("cannot start a thread");
+}
+
+static void join(cli_setup *setup)
+{
+    if (setup->running)
+        pthread_join(setup->thread, NULL);
+    setup->running = false;
+}
+
+/* The GPU can be vetted whatever state the toolkit is in, and notes about it are the doctor's own
+ * business. An Xid is verify's. */
+static void keep_what_concerns_the_gpu(gv_findings *findings)
+{
+    gv_findings dropped = {0};
+    for (gv_finding **place = &findings->first, *finding; (finding = *place);) {
+        bool of_toolkit = gv_cause_find(finding->id)->link >= GV_LINK_TOOLKIT;
+        if (of_toolkit)
+            finding->severity = GV_MIN(finding->severity, GV_SEVERITY_WARNING);
+        if ((of_toolkit && finding->severity == GV_SEVERITY_NOTE) ||
+            strcmp(finding->id, "xid-error") == 0) {
+            *place = finding->next;
+            finding->next = dropped.first;
+            dropped.first = finding;
+        } else {
+            place = &finding->next;
+        }
+    }
+    gv_findings_free(&dropped);
+}
+
+gv_status cli_setup_finish(cli_setup *setup, bool may_use_gpu, json_t *report)
+{
+    gv_verdict verdict;
+    join(setup);
+    if (setup->status != GV_OK)
+        return gv_fail(setup->status, "%s", setup->error);
+    GV_TRY(cli_examine_finish(&setup->exam, may_use_gpu));
+    gv_status status = gv_judge_system(setup->exam.system, &verdict);
+    keep_what_concerns_the_gpu(&verdict.findings);
+    if (status == GV_OK)
+        status = gv_chain_write_summary(setup->exam.system, &verdict, report);
+    if (status == GV_OK)
+        status = gv_findings_write(&verdict.findings, report);
+    gv_findings_free(&verdict.findings);
+    return status;
+}
+
+void cli_setup_free(cli_setup *setup)
+{
+    if (!setup)
+        return;
+    join(setup);
+    cli_examine_close(&setup->exam);
+    free(setup);
+}
+
+json_t *cli_setup_pci_gpus(void)
+{
+    gv_tree tree = {.root = ""};
+    json_t *system = json_object();
+    gv_collect_pci(&tree, system);
+    json_t *gpus = gv_tree_close(&tree) == GV_OK ? json_incref(gv_fact(system, "pci/gpus")) : NULL;
+    json_decref(system);
+    return gpus;
+}
+
+json_t *cli_setup_xids(void)
+{
+    const double journal_timeout_seconds = 5;
+    gv_tree tree = {.root = ""};
+    gv_workshop workshop;
+    json_t *system = json_object(), *entry;
+    size_t i;
+    gv_workshop_open(&workshop, journal_timeout_seconds);
+    gv_collect_host(&tree, system);
+    bool read = gv_collect_kernel_log(&tree, &workshop, system) == GV_OK;
+    json_t *xids = read ? json_incref(gv_fact(system, "kernel_log/xids")) : NULL;
+    json_array_foreach (xids, i, entry) {
+        const gv_xid *xid = gv_xid_describe(gv_fact_number(entry, "xid"));
+        json_object_del(entry, "line");
+        gv_json_set_text(entry, "meaning", xid->meaning);
+        gv_json_set_text(entry, "next_step", xid->next_step);
+        gv_json_set_text(entry, "blames", xid->blames);
+    }
+    gv_workshop_close(&workshop);
+    gv_tree_close(&tree);
+    json_decref(system);
+    return xids;
+}
+
+static void add_indented(gv_text *text, const char *label, const char *lines)
+{
+    for (; *lines; label = "", lines += *lines == '\n') {
+        int length = (int)strcspn(lines, "\n");
+        gv_text_printf(text, "\n  %-6s%.*s", label, length, lines);
+        lines += length;
+    }
+}
+
+/* Half a command is worse than none, so a fix that does not fit is left to the doctor. */
+static void word_cause(const gv_finding *cause, gv_text *text)
+{
+    gv_text_printf(text, "no usable GPU: %s [%s]", gv_text_string(&cause->message), cause->id);
+    if (cause->severity == GV_SEVERITY_NOTE && cause->fix.length == 0)
+        return;
+    bool fits = text->length + 2 * (cause->evidence.length + cause->fix.length) < GV_ERROR_CAPACITY;
+    add_indented(text, "seen:", fits ? gv_text_string(&cause->evidence) : "");
+    add_indented(text, "fix:", fits ? gv_text_string(&cause->fix) : "gpuvet doctor");
+}
+
+void cli_setup_explain_no_gpu(const cli_arguments *arguments)
+{
+    char original[GV_ERROR_CAPACITY];
+    cli_examination exam;
+    gv_verdict verdict = {0};
+    gv_text text = {0};
+    gv_string_copy(original, sizeof original, gv_last_error());
+    if (cli_examine_open(arguments, CLI_EXAMINE_DRIVER, &exam) == GV_OK &&
+        cli_examine_collect(&exam) == GV_OK && cli_examine_finish(&exam, false) == GV_OK &&
+        gv_judge_system(exam.system, &verdict) == GV_OK && !verdict.cuda_works &&
+        gv_verdict_first_cause(&verdict))
+        word_cause(gv_verdict_first_cause(&verdict), &text);
+    gv_error_set("%s", text.length > 0 && !text.failed ? text.data : original);
+    gv_text_free(&text);
+    gv_findings_free(&verdict.findings);
+    cli_examine_close(&exam);
+}

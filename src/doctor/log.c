@@ -1,0 +1,289 @@
+/* The text slides through a window. A rolling key of the last six characters that count picks the
+ * few places where a pattern could start, so most bytes cost one table look-up. */
+#include "doctor/log.h"
+
+#include "base/file.h"
+#include "doctor/fact.h"
+#include "doctor/log_cleaner.h"
+#include "doctor/log_pattern.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    BLOCK = 32768,
+    KEY_LENGTH = 6,
+    FILTER_BITS = 14,
+    MAX_QUOTE = 200,
+    MARGIN = GV_LOG_REACH + 16
+};
+
+static const struct sign {
+    const char *name;
+    const char *pattern;
+} signs[] = {
+#define SIGN(name, pattern) {name, pattern},
+#include "doctor/log_signs.def"
+#undef SIGN
+};
+
+typedef struct xid_tally {
+    char address[24];
+    int number;
+    int64_t count;
+    int64_t line;
+} xid_tally;
+
+typedef struct reader {
+    uint64_t keys[GV_COUNT(signs)];   /* 0 once the sign has been seen */
+    uint8_t filter[1 << FILTER_BITS]; /* how many keys hash to each place */
+    char folded[256];
+    gv_log_cleaner cleaner;
+    char window[1 + 2 * MARGIN + 2 * BLOCK + 1]; /* with a zero at each end of its text */
+    size_t length;
+    size_t scanned;
+    uint64_t key;
+    int64_t line;
+    xid_tally xids[GV_LOG_MAX_XIDS];
+    size_t xid_count;
+    json_t *digest;
+} reader;
+
+static uint64_t roll(uint64_t key, char folded)
+{
+    return (key << 8 | (uint8_t)folded) & ((UINT64_C(1) << 8 * KEY_LENGTH) - 1);
+}
+
+static size_t hash(uint64_t key)
+{
+    return (size_t)(key * 0x9E3779B97F4A7C15u >> (64 - FILTER_BITS));
+}
+
+static uint64_t key_of(const char *pattern)
+{
+    uint64_t key = 0;
+    for (int taken = 0; taken < KEY_LENGTH && *pattern; pattern++) {
+        if (gv_log_fold(*pattern)) {
+            key = roll(key, gv_log_fold(*pattern));
+            taken++;
+        }
+    }
+    return key;
+}
+
+static reader *open_reader(void)
+{
+    reader *in = calloc(1, sizeof *in);
+    if (!in)
+        return NULL;
+    for (size_t i = 0; i < GV_COUNT(signs); i++) {
+        in->keys[i] = key_of(signs[i].pattern);
+        in->filter[hash(in->keys[i])]++;
+    }
+    for (size_t i = 0; i < sizeof in->folded; i++)
+        in->folded[i] = gv_log_fold((char)i);
+    in->length = in->scanned = 1;
+    in->line = 1;
+    in->digest = json_pack("{s{} s{} s[]}", "signs", "values", "xids");
+    return in;
+}
+
+static void copy_span(char *to, size_t capacity, gv_log_span span)
+{
+    gv_string_copy(to, GV_MIN(capacity, span.length + 1), span.start);
+}
+
+static void tally_xid(reader *in, const gv_log_match *match)
+{
+    xid_tally seen = {.number = gv_release_after(match->values[1].start, "").major,
+                      .line = in->line};
+    gv_log_span address = match->values[0];
+    size_t prefix = address.length > 4 && gv_string_starts_with(address.start, "PCI:") ? 4 : 0;
+    for (size_t i = prefix; i < address.length && i - prefix < sizeof seen.address - 1; i++)
+        seen.address[i - prefix] = (char)tolower((unsigned char)address.start[i]);
+
+    size_t at = 0;
+    while (at < in->xid_count &&
+           (in->xids[at].number != seen.number || strcmp(in->xids[at].address, seen.address) != 0))
+        at++;
+    if (at == GV_LOG_MAX_XIDS)
+        return;
+    if (at == in->xid_count)
+        in->xids[in->xid_count++] = seen;
+    in->xids[at].count++;
+}
+
+static bool ends_line(char c)
+{
+    return !c || c == '\n' || c == GV_LOG_SOFT_BREAK;
+}
+
+static const char *line_start(const char *at)
+{
+    const char *start = at;
+    while (at - start < MAX_QUOTE && !ends_line(start[-1]))
+        start--;
+    return start;
+}
+
+/* Compilers show the source under an error as "   12 | ...", and source may name any error. */
+static bool is_quoted_source(const char *at)
+{
+    const char *start = line_start(at), *number = start + strspn(start, " ");
+    size_t digits = strspn(number, "0123456789");
+    return number > start && digits > 0 && gv_string_starts_with(number + digits, " | ");
+}
+
+/* From the last colon before the match to the end of its line: a prefix may name the host. */
+static void quote(const char *start, const char *end, char text[MAX_QUOTE + 1])
+{
+    const char *line = line_start(start), *at = start;
+    size_t length = 0;
+    while (at > line && start - at < MAX_QUOTE / 2 && !(at[-1] == ' ' && at[-2] == ':'))
+        at--;
+    for (; length < MAX_QUOTE && (at < end || !ends_line(*at)); at++) {
+        if (!ends_line(*at) && *at != ' ')
+            text[length++] = *at;
+        else if (length > 0 && text[length - 1] != ' ')
+            text[length++] = ' ';
+    }
+    text[length - (length > 0 && text[length - 1] == ' ')] = '\0';
+}
+
+static void record(reader *in, const char *name, const char *start, const gv_log_match *match)
+{
+    json_t *seen = json_object_get(in->digest, "signs"),
+           *values = json_object_get(in->digest, "values");
+    char key[32], text[GV_LOG_REACH];
+    for (size_t i = 0; i < match->count; i++) {
+        copy_span(key, sizeof key, match->names[i]);
+        copy_span(text, sizeof text, match->values[i]);
+        if (!json_object_get(values, key))
+            gv_json_set_text(values, key, text);
+    }
+    if (json_object_get(seen, name))
+        return;
+    quote(start, match->end, text);
+    gv_json_set_integer(gv_json_child_object(seen, name), "line", in->line);
+    gv_json_set_text(gv_json_child_object(seen, name), "text", text);
+}
+
+/* `last` is where the key ends. */
+static void try_signs(reader *in, uint64_t key, const char *last)
+{
+    const char *start = last;
+    for (int found = 1; found < KEY_LENGTH; found += gv_log_fold(*start) != 0) {
+        if (!*--start || last - start > MAX_QUOTE)
+            return;
+    }
+    for (size_t i = 0; i < GV_COUNT(signs); i++) {
+        gv_log_match match;
+        if (in->keys[i] != key || !gv_log_pattern_match(signs[i].pattern, start, &match) ||
+            is_quoted_source(start))
+            continue;
+        if (strcmp(signs[i].name, "xid") == 0) {
+            tally_xid(in, &match);
+            continue;
+        }
+        record(in, signs[i].name, start, &match);
+        in->filter[hash(key)]--;
+        in->keys[i] = 0;
+    }
+}
+
+static void scan(reader *in, size_t end)
+{
+    uint64_t key = in->key;
+    for (size_t i = in->scanned; i < end; i++) {
+        char folded = in->folded[(uint8_t)in->window[i]];
+        key = folded ? roll(key, folded) : key;
+        if (in->filter[hash(key)] && folded)
+            try_signs(in, key, in->window + i);
+        if (in->window[i] == '\n')
+            in->line++;
+    }
+    in->key = key;
+    in->scanned = GV_MAX(in->scanned, end);
+}
+
+/* Leaves a margin on each side of the scan, so that no match meets the window's edge. */
+static void feed(reader *in, const char *block, size_t length)
+{
+    in->length += gv_log_clean(&in->cleaner, block, length, in->window + in->length);
+    in->window[in->length] = '\0';
+    if (in->length <= 1 + 2 * MARGIN)
+        return;
+    scan(in, in->length - MARGIN);
+    size_t dropped = in->length - (1 + 2 * MARGIN);
+    memmove(in->window + 1, in->window + 1 + dropped, 2 * MARGIN + 1);
+    in->length -= dropped;
+    in->scanned -= dropped;
+}
+
+static json_t *close_reader(reader *in)
+{
+    json_t *digest = in->digest;
+    scan(in, in->length);
+    gv_json_set_integer(digest, "lines", in->line - ends_line(in->window[in->length - 1]));
+    for (size_t i = 0; i < in->xid_count; i++) {
+        json_t *xid = gv_json_append_object(json_object_get(digest, "xids"));
+        gv_json_set_integer(xid, "xid", in->xids[i].number);
+        gv_json_set_text(xid, "address", in->xids[i].address);
+        gv_json_set_integer(xid, "count", in->xids[i].count);
+        gv_json_set_integer(xid, "line", in->xids[i].line);
+    }
+    free(in);
+    return digest;
+}
+
+static gv_status refuse_compressed(const char *name, const char *block, size_t length)
+{
+    static const char *const formats[][2] = {{"\x1f\x8b", "zcat"},
+                                             {"\xfd"
+                                              "7zXZ",
+                                              "xzcat"},
+                                             {"\x28\xb5\x2f\xfd", "zstdcat"},
+                                             {"PK\x03\x04", "unzip -p"},
+                                             {"BZh91AY", "bzcat"}};
+    for (size_t i = 0; i < GV_COUNT(formats); i++) {
+        if (length >= strlen(formats[i][0]) &&
+            memcmp(block, formats[i][0], strlen(formats[i][0])) == 0)
+            return gv_fail(GV_ERROR_INPUT, "%s is compressed; try %s FILE | gpuvet doctor --log -",
+                           name, formats[i][1]);
+    }
+    return GV_OK;
+}
+
+gv_status gv_log_digest_file(int fd, const char *name, json_t **digest)
+{
+    char block[BLOCK];
+    size_t got = 0;
+    GV_TRY(gv_file_read_fully(fd, name, block, sizeof block, &got));
+    GV_TRY(refuse_compressed(name, block, got));
+    reader *in = open_reader();
+    if (!in)
+        return gv_fail_memory();
+    gv_status status = GV_OK;
+    feed(in, block, got);
+    while (got == sizeof block &&
+           (status = gv_file_read_fully(fd, name, block, sizeof block, &got)) == GV_OK)
+        feed(in, block, got);
+    json_t *result = close_reader(in);
+    if (status == GV_OK)
+        *digest = result;
+    else
+        json_decref(result);
+    return status;
+}
+
+gv_status gv_log_digest_bytes(const char *bytes, size_t length, json_t **digest)
+{
+    reader *in = open_reader();
+    if (!in)
+        return gv_fail_memory();
+    for (size_t done = 0; done < length; done += BLOCK)
+        feed(in, bytes + done, GV_MIN(length - done, (size_t)BLOCK));
+    *digest = close_reader(in);
+    return GV_OK;
+}

@@ -1,0 +1,39 @@
+/* Finds a message in a log however it was wrapped, quoted or prefixed.
+ *
+ * Only letters, digits and underscores count, in either case, and after a line break the text may
+ * have any prefix, such as a time stamp or "NVRM:". A pattern also has:
+ *     *       a gap of up to 200 characters
+ *     <name>  a number or version, captured
+ *     [name]  the next word, captured; straight after a letter, the whole word around it */
+#ifndef GV_DOCTOR_LOG_PATTERN_H
+#define GV_DOCTOR_LOG_PATTERN_H
+
+#include "base/common.h"
+
+/* A match reads at most this far on either side of its start. */
+enum { GV_LOG_REACH = 1024, GV_LOG_MAX_CAPTURES = 3 };
+
+typedef struct gv_log_span {
+    const char *start;
+    size_t length;
+} gv_log_span;
+
+typedef struct gv_log_match {
+    gv_log_span names[GV_LOG_MAX_CAPTURES];
+    gv_log_span values[GV_LOG_MAX_CAPTURES];
+    size_t count;
+    const char *end;
+} gv_log_match;
+
+/* A character that counts, in lower case; 0 for any other. */
+static inline char gv_log_fold(char c)
+{
+    if (c >= 'A' && c <= 'Z')
+        return (char)(c - 'A' + 'a');
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' ? c : '\0';
+}
+
+/* The text around `start` has a zero at both ends. */
+bool gv_log_pattern_match(const char *pattern, const char *start, gv_log_match *match);
+
+#endif

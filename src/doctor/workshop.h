@@ -1,0 +1,28 @@
+/* Where the doctor runs other people's programs: without a shell, under a time limit, and in a
+ * private temporary folder that takes their own temporary files too. */
+#ifndef GV_DOCTOR_WORKSHOP_H
+#define GV_DOCTOR_WORKSHOP_H
+
+#include "doctor/tree.h"
+
+typedef struct gv_workshop {
+    gv_path folder;    /* "" if none could be made */
+    char trouble[256]; /* why a program cannot be built and run in it; "" if it can */
+    double timeout_seconds;
+    gv_text output;   /* stdout and stderr of the last run */
+    json_t *stalled;  /* the programs that ran out of time */
+    gv_status status; /* the first failure that is not the program's own, such as Ctrl-C */
+} gv_workshop;
+
+enum { GV_RUN_FAILED = -1, GV_RUN_STALLED = -2 };
+
+void gv_workshop_open(gv_workshop *workshop, double timeout_seconds);
+
+/* Removes the folder. Accepts a zeroed struct. */
+void gv_workshop_close(gv_workshop *workshop);
+
+/* Returns the exit status, or GV_RUN_FAILED if it could not start or crashed. A program that has
+ * stalled once is not started again. `arguments` ends in NULL. */
+int gv_workshop_run(gv_workshop *workshop, const char *const *arguments);
+
+#endif
