@@ -27,6 +27,16 @@ static const char *first_of(const line *self, const char *key)
     return json_string_value(json_array_get(json_object_get(self->device, key), 0));
 }
 
+static void add_chips(line *self)
+{
+    const json_t *chip;
+    size_t i;
+    json_array_foreach (json_object_get(self->device, "likely_chips"), i, chip) {
+        if (json_is_string(chip))
+            gv_text_printf(&self->text, "%s%s", i ? " or " : ": ", json_string_value(chip));
+    }
+}
+
 /* Each of these four returns false if there is nothing to say. */
 static bool describe_identity(line *self)
 {
@@ -34,7 +44,7 @@ static bool describe_identity(line *self)
         const char *identity, *words;
     } verdicts[] = {{"consistent", "consistent with its name"},
                     {"mismatch", "not what its name says"},
-                    {"modified", "the right chip with added memory"},
+                    {"modified", "modified, with added memory"},
                     {"partition", "a slice of a GPU"}};
     const char *identity = gv_json_get_text(self->device, "identity", ""), *words = NULL;
     const char *chip = first_of(self, "likely_chips"), *model = first_of(self, "likely_models");
@@ -44,8 +54,8 @@ static bool describe_identity(line *self)
     if (model && (!words || strcmp(identity, "mismatch") == 0))
         gv_text_printf(&self->text, ": most like %s%s%s", chip ? chip : "", chip ? ", " : "",
                        model);
-    else if (chip)
-        gv_text_printf(&self->text, ": %s", chip);
+    else
+        add_chips(self);
     double counted = measurement(self, "fp32", "sms_counted");
     if (counted > 0)
         gv_text_printf(&self->text, ", %.0f SM%s counted", counted, counted == 1 ? "" : "s");

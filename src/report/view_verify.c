@@ -206,7 +206,7 @@ static void add_verdict(gv_page *page, const json_t *report)
     else if (gv_report_is_inconclusive(report))
         gv_page_status(page, GV_MARK_SKIP, "verdict", "inconclusive: not every test could finish");
     else if (gv_report_severity(report) == GV_SEVERITY_WARNING)
-        gv_page_status(page, GV_MARK_WARN, "verdict", "usable, with a warning: see %s above", id);
+        gv_page_status(page, GV_MARK_WARN, "verdict", "no error, but a warning: see %s above", id);
     else
         gv_page_status(page, named && healthy ? GV_MARK_OK : GV_MARK_NOTE, "verdict", "%s; %s",
                        named ? "consistent with the name" : "identity as noted above",

@@ -120,6 +120,15 @@ TEST(identities)
     }
 }
 
+TEST(every_chip_that_fits_is_named)
+{
+    const json_t *report = judged(plain, "{'name': 'GeForce GTX 1060 6GB', 'cc': '6.1'}");
+    assert_int_equal(json_array_size(json_at(report, "devices/0/likely_chips")), 2);
+    report = judged(plain, "{'name': 'GeForce GTX 1060 6GB', 'pci_id': '10de:1c03'}");
+    assert_int_equal(json_array_size(json_at(report, "devices/0/likely_chips")), 1);
+    assert_string_equal(verdict_at(report, "likely_chips/0"), "GP106");
+}
+
 TEST(a_slice_states_its_share)
 {
     const json_t *report =
@@ -165,6 +174,8 @@ TEST(expectations)
         {"'GRID T4-8Q', 'cc': '7.5'", "T4-8Q", true},
         {"'NVIDIA T4', 'cc': '7.5'", "Tesla T4", true},
         {"'Tesla T4', 'cc': '7.5', 'sm_count': 20, 'attributes': {'mps_enabled': 1}", "T4", false},
+        {"'NVIDIA H100 Pro', 'cc': '7.5'", "H100", false},
+        {"'NVIDIA H100 Pro', 'cc': '9.0'", "H100", true},
         {rtx, "rtx 4090", true},
         {rtx, "RTX4090 24G", true},
         {rtx, "4090", true},
@@ -194,6 +205,7 @@ int main(void)
         cmocka_unit_test(no_row_is_accused_by_its_own_figures_even_at_half_speed),
         cmocka_unit_test(every_row_is_caught_under_a_name_of_another_capability),
         cmocka_unit_test(identities),
+        cmocka_unit_test(every_chip_that_fits_is_named),
         cmocka_unit_test(a_slice_states_its_share),
         cmocka_unit_test(expectations),
     };

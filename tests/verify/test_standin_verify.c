@@ -58,8 +58,7 @@ TEST(each_fault_is_found_and_named)
         {SMALL ":clock_share=0.6:clock_limit_reasons=0x20:temperature_c=91", "compute-thermal",
          "91 C\n1188 MHz", "degraded", 0},
         {SMALL ":skips_kernels=1", "test-failed", "did no work", "inconclusive", 3},
-        {SMALL ":skips_kernels=1:fault_after=0.17", "test-failed", "did no work", "inconclusive",
-         3},
+        {SMALL ":skips_kernels=1:fault_after=0.1", "test-failed", "did no work", "inconclusive", 3},
     };
     for (size_t i = 0; i < GV_COUNT(faults); i++) {
         const program_result *run = verify(faults[i].device, "--json");

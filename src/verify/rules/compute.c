@@ -25,8 +25,9 @@ static void judge_results(gv_case *gpu)
                             (long long)json_integer_value(json_array_get(sms, 0)),
                             json_array_size(sms) > 1 ? " and others" : "");
     }
-    gv_finding_fix(finding, "# undo any overclock or undervolt and run again; if it stays, "
-                            "return the card");
+    gv_finding_fix(
+        finding,
+        "# undo any overclock or undervolt and run again;\n# if it stays, return the card");
 }
 
 static const json_t *slowest_sample(const gv_case *gpu)

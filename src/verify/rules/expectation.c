@@ -128,6 +128,22 @@ static bool asks_for_slice(const words *wanted, const words *name)
     return has_any(wanted, kinds) || names_profile || names_mig_profile;
 }
 
+/* A name that the catalogue lacks must not pass for a model that it has: if the expected text holds
+ * one of its names, some such model must have this capability. */
+static bool borrows_a_name(const gv_case *gpu, const words *wanted)
+{
+    const gv_catalog *catalog = gpu->judging->catalog;
+    bool listed = false;
+    for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {
+        if (!has_run(wanted, row->key))
+            continue;
+        if (row->cc == gv_case_claim(gpu, GV_PROP_CC))
+            return false;
+        listed = true;
+    }
+    return listed && gv_device_has(&gpu->claims, GV_PROP_CC);
+}
+
 static void explain(const gv_case *gpu, gv_text *reason)
 {
     const words wanted = split(gpu->judging->expected_name), name = split(gv_case_name(gpu));
@@ -141,6 +157,8 @@ static void explain(const gv_case *gpu, gv_text *reason)
         gv_text_printf(reason, "the \"%s\" variant is another product", variant);
     else if (gpu->identity == GV_IDENTITY_MISMATCH)
         gv_text_add(reason, "it has that name, but is not what its name says");
+    else if (gpu->identity == GV_IDENTITY_UNKNOWN && borrows_a_name(gpu, &wanted))
+        gv_text_add(reason, "that model has another capability");
     else if (gpu->identity == GV_IDENTITY_PARTITION && !asks_for_slice(&wanted, &name))
         gv_text_add(reason, "it is only a slice; add \"MIG\" or \"vGPU\" if that is what was sold");
     else if (gpu->identity != GV_IDENTITY_PARTITION && gpu->shared && gpu->model &&
@@ -159,7 +177,8 @@ void gv_rule_expectation(gv_case *gpu)
     explain(gpu, &reason);
     bool met = reason.length == 0 && !reason.failed;
     gv_finding *finding =
-        met ? gv_case_note(gpu, "expect-met", "it is the \"%s\" that was expected", expected)
+        met ? gv_case_note(gpu, "expect-met", "it is the \"%s\" that was expected%s", expected,
+                           gpu->identity == GV_IDENTITY_UNKNOWN ? ", by its name alone" : "")
             : gv_case_add(gpu, GV_SEVERITY_ERROR, "expect-name",
                           "it is not the \"%s\" that was expected: %s", expected,
                           gv_text_string(&reason));

@@ -220,6 +220,11 @@ void gv_rule_identity(gv_case *gpu)
     if (!partition && gpu->identity != GV_IDENTITY_MISMATCH)
         verdict = judge_name(gpu, &traits);
     gv_case_name_lookalikes(gpu, &traits, verdict);
+    /* One name may be sold on several chips that nothing here tells apart. */
+    for (const gv_model *row = NULL; !verdict && !partition && (row = next_variant(gpu, row));) {
+        if (fits(gpu, &traits, row))
+            gv_case_add_likely_chip(gpu, row);
+    }
     if (gpu->identity == GV_IDENTITY_MISMATCH)
         gv_finding_fix(verdict, "# keep the evidence for the seller or the provider\n"
                                 "gpuvet verify --html evidence.html");

@@ -62,8 +62,8 @@ static void judge_width(gv_case *gpu, double lanes)
     } else {
         gv_finding *finding = gv_case_degraded(
             gpu, "link-narrow", "its link runs at x%.0f under load, not x%.0f", lanes, card_lanes);
-        gv_finding_fix(finding, "# reseat it, take out any riser, and see whether the slot shares "
-                                "its lanes");
+        gv_finding_fix(finding, "# reseat it, take out any riser, and see whether\n# its slot "
+                                "shares lanes with another");
     }
 }
 
@@ -95,7 +95,7 @@ static void judge_pcie(gv_case *gpu, double slower_rate)
                                         "its link runs at PCIe %.0f under load, though card and "
                                         "slot support %.0f",
                                         generation, best_generation),
-                       "# take out any riser, and look at the slot's speed in the firmware");
+                       "# take out any riser; check the slot's speed in the BIOS");
     if (slower_rate < slow_link_share * peak && !on_battery)
         gv_finding_evidence(
             gv_case_degraded(gpu, "link-slow", "copies to or from the host are slow"),
@@ -115,9 +115,8 @@ static void judge_peers(gv_case *gpu)
                                              "data that it copies to GPU %lld arrives wrong",
                                              (long long)gv_json_get_integer(copy, "to", -1));
         gv_finding_damage(finding, copy);
-        gv_finding_fix(finding,
-                       "# the usual cause is the IOMMU or ACS on the PCIe path; until that "
-                       "is mended:\nexport NCCL_P2P_DISABLE=1");
+        gv_finding_fix(finding, "# the usual cause is the IOMMU or ACS; until that is "
+                                "mended:\nexport NCCL_P2P_DISABLE=1");
     }
 }
 

@@ -85,11 +85,17 @@ static const gv_model *best_unlisted(const gv_catalog *catalog, const gv_traits 
     return best;
 }
 
-static void list_model(const gv_model *model, json_t *chips, json_t *names)
+void gv_case_add_likely_chip(gv_case *gpu, const gv_model *model)
 {
-    json_array_append_new(names, gv_json_text(model->name));
+    json_t *chips = json_object_get(gpu->entry, "likely_chips");
     if (*model->chip && !is_listed(chips, model->chip) && json_array_size(chips) < MAX_LIKELY_CHIPS)
         json_array_append_new(chips, gv_json_text(model->chip));
+}
+
+static void list_model(gv_case *gpu, const gv_model *model)
+{
+    json_array_append_new(json_object_get(gpu->entry, "likely_models"), gv_json_text(model->name));
+    gv_case_add_likely_chip(gpu, model);
 }
 
 static void describe(gv_finding *finding, const json_t *chips, const json_t *names)
@@ -108,17 +114,17 @@ void gv_case_name_lookalikes(gv_case *gpu, const gv_traits *traits, gv_finding *
 {
     const gv_catalog *catalog = gpu->judging->catalog;
     json_t *chips = json_array(), *names = json_array();
+    json_object_set_new(gpu->entry, "likely_chips", chips);
+    json_object_set_new(gpu->entry, "likely_models", names);
     if (gpu->model && gpu->identity != GV_IDENTITY_MISMATCH)
-        list_model(gpu->model, chips, names);
+        list_model(gpu, gpu->model);
     for (criterion each = 0; each < CRITERIA && json_array_size(names) == 0; each++) {
         const gv_model *next;
         for (int i = 0;
              i < MAX_LIKELY_MODELS && (next = best_unlisted(catalog, traits, each, names)); i++)
-            list_model(next, chips, names);
+            list_model(gpu, next);
     }
     describe(finding, chips, names);
-    json_object_set_new(gpu->entry, "likely_chips", chips);
-    json_object_set_new(gpu->entry, "likely_models", names);
 }
 
 bool gv_case_fits_another_model(const gv_case *gpu, const gv_traits *traits, double memory_bytes)

@@ -24,6 +24,9 @@ double gv_likeness(const gv_traits *traits, const gv_model *model);
  * and says the same in `finding`, which may be NULL. */
 void gv_case_name_lookalikes(gv_case *gpu, const gv_traits *traits, gv_finding *finding);
 
+/* Adds the row's chip to "likely_chips", unless it is there. */
+void gv_case_add_likely_chip(gv_case *gpu, const gv_model *model);
+
 /* True for a MIG slice or a vGPU, which it then judges. */
 bool gv_rule_partition(gv_case *gpu, const gv_traits *traits);
 
