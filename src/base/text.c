@@ -4,6 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static _Thread_local size_t failures;
+
+size_t gv_text_failures(void)
+{
+    return failures;
+}
+
 static bool reserve(gv_text *text, size_t extra)
 {
     if (text->failed)
@@ -14,6 +21,7 @@ static bool reserve(gv_text *text, size_t extra)
     char *data = realloc(text->data, capacity);
     if (!data) {
         text->failed = true;
+        failures++;
         return false;
     }
     text->data = data;

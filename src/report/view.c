@@ -17,8 +17,9 @@ gv_status gv_view(gv_page *page, const json_t *report)
     const char *command = gv_json_get_text(report, "command", "");
     for (size_t i = 0; views[i].command; i++) {
         if (strcmp(command, views[i].command) == 0) {
+            size_t failures = gv_text_failures();
             views[i].fill(page, report);
-            return GV_OK;
+            return gv_text_failures() == failures ? GV_OK : gv_fail_memory();
         }
     }
     return gv_fail(GV_ERROR_INPUT, "gpuvet %s cannot show a report of the command \"%s\"",
