@@ -52,33 +52,59 @@ static gv_status note_silence(const char *silence, json_t *report)
     return status;
 }
 
+/* The doctor's test program runs on the first GPU, whichever was asked for. */
+static bool may_use_first_gpu(const cli_arguments *arguments, const json_t *report)
+{
+    const json_t *first = json_array_get(json_object_get(report, "devices"), 0);
+    return gv_json_get_integer(first, "index", -1) == 0 && cli_check_can_use(arguments, first);
+}
+
+static bool has_devices(const json_t *report)
+{
+    return json_array_size(json_object_get(report, "devices")) > 0;
+}
+
+/* The doctor's compile runs beside the GPU's probes, and ends before any CPU timing. */
+static gv_status vet_and_diagnose(const cli_arguments *arguments, json_t *report)
+{
+    cli_setup *setup = NULL;
+    bool passive = cli_has(arguments, OPTION_PASSIVE);
+    bool compiles = has_devices(report) && !passive && !cli_has(arguments, OPTION_NO_COMPILE);
+    gv_status status;
+    GV_TRY_CLEANUP(
+        cli_setup_start(arguments, compiles ? CLI_SETUP_COMPILE : CLI_SETUP_PASSIVE, &setup));
+    GV_TRY_CLEANUP(cli_vet(arguments, passive ? CLI_VETTING_PASSIVE : CLI_VETTING_QUICK, report));
+    if (gv_json_get_bool(report, "interrupted"))
+        status = GV_ERROR_INTERRUPTED;
+    else
+        status = cli_setup_finish(setup, compiles && may_use_first_gpu(arguments, report), report);
+cleanup:
+    cli_setup_free(setup);
+    return status;
+}
+
 static gv_status examine(const cli_arguments *arguments, const cli_race_plan *plan, json_t *report)
 {
     char silence[GV_ERROR_CAPACITY] = "";
     GV_TRY(add_devices(arguments, report, silence));
-    GV_TRY(cli_vet(arguments,
-                   cli_has(arguments, OPTION_PASSIVE) ? CLI_VETTING_PASSIVE : CLI_VETTING_QUICK,
-                   report));
-    if (gv_json_get_bool(report, "interrupted"))
-        return GV_OK;
+    if (cli_has(arguments, OPTION_FROM))
+        return cli_vet(arguments, CLI_VETTING_PASSIVE, report);
+    GV_TRY(vet_and_diagnose(arguments, report));
     if (*silence)
         return note_silence(silence, report);
-    if (cli_has(arguments, OPTION_PASSIVE) || cli_has(arguments, OPTION_FROM))
+    if (cli_has(arguments, OPTION_PASSIVE))
         return GV_OK;
     GV_TRY(cli_check_races(arguments, plan, report));
-    if (json_array_size(json_object_get(report, "devices")) == 0)
-        return gv_recorded_compare(json_object_get(report, "races"), report);
-    return GV_OK;
+    return has_devices(report) ? GV_OK
+                               : gv_recorded_compare(json_object_get(report, "races"), report);
 }
 
 static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)
 {
     cli_race_plan plan;
-    bool passive = cli_has(arguments, OPTION_PASSIVE);
     GV_TRY(read_plan(arguments, &plan));
     json_t *report = gv_report_new("check");
-    gv_json_set_bool(report, "passive", passive);
-
+    gv_json_set_bool(report, "passive", cli_has(arguments, OPTION_PASSIVE));
     gv_status status = examine(arguments, &plan, report);
     if (status == GV_ERROR_INTERRUPTED && json_object_get(report, "devices")) {
         gv_interrupt_clear();
@@ -102,6 +128,7 @@ const cli_command cli_command_check = {
     .options = {{.id = OPTION_EXPECT},
                 {.id = OPTION_EXPECT_COUNT},
                 {.id = OPTION_PASSIVE},
+                {.id = OPTION_NO_COMPILE},
                 {.id = OPTION_DEVICE},
                 {.id = OPTION_FORCE},
                 {.id = OPTION_FROM},

@@ -1,9 +1,11 @@
 /* gpuvet crossover: the size from which a workload is faster on the GPU. */
 #include "cli/command.h"
+#include "cli/projection/project.h"
 #include "cli/publish.h"
 #include "cli/races.h"
 #include "cli/source.h"
 #include "cli/stft_options.h"
+#include "cli/stream/progress.h"
 #include "cli/workload_choice.h"
 
 #include <math.h>
@@ -60,14 +62,17 @@ static gv_status choose_gpu(const cli_arguments *arguments, cli_source *source, 
     return GV_OK;
 }
 
-static gv_status measure(const cli_race_plan *plan, int ordinal, json_t *report)
+static gv_status measure(const cli_race_plan *plan, int ordinal, json_t *report,
+                         cli_progress *progress)
 {
     json_t *races = gv_json_child_array(report, "races");
     json_t *device = json_array_get(json_object_get(report, "devices"), 0);
     GV_TRY(cli_races_survey(plan, races));
     json_t *race = json_array_get(races, 0);
     gv_json_set_integer(race, "device", 0);
+    cli_progress_show(progress, 0.15, "timing one-off runs in new processes");
     GV_TRY(cli_races_one_off(plan, ordinal, race));
+    cli_progress_show(progress, 0.6, "racing the CPU and the GPU");
     GV_TRY(cli_races_run(plan, ordinal, races, device));
     if (json_object_get(race, "skipped"))
         return gv_fail(GV_ERROR_NO_GPU, "%s", gv_json_get_text(race, "skipped", ""));
@@ -76,11 +81,14 @@ static gv_status measure(const cli_race_plan *plan, int ordinal, json_t *report)
 
 static gv_status sweep(const cli_race_plan *plan, int ordinal, json_t *report)
 {
-    gv_status status = measure(plan, ordinal, report);
+    cli_progress progress = cli_progress_start(-1);
+    gv_status status = measure(plan, ordinal, report, &progress);
+    cli_progress_clear(&progress);
     if (status != GV_ERROR_INPUT)
         return status;
     json_array_clear(json_object_get(report, "races"));
-    return cli_races_report_wrong_result(report, ordinal, plan->workloads[0].id == GV_WORKLOAD_PLUGIN);
+    return cli_races_report_wrong_result(report, ordinal,
+                                         plan->workloads[0].id == GV_WORKLOAD_PLUGIN);
 }
 
 static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)
@@ -95,7 +103,9 @@ static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)
     GV_TRY_CLEANUP(choose_gpu(arguments, &source, &plan, &ordinal));
     GV_TRY_CLEANUP(cli_source_write(&source, report));
     json_object_set_new(report, "cpu", cli_races_describe_cpu(&plan));
-    GV_TRY_CLEANUP(sweep(&plan, ordinal, report));
+    GV_TRY_CLEANUP(arguments->operand_count > 1
+                       ? cli_project_folder(arguments, &plan, ordinal, report)
+                       : sweep(&plan, ordinal, report));
     status = cli_publish(arguments, report, exit_status);
 cleanup:
     cli_source_close(&source);
@@ -107,7 +117,7 @@ const cli_command cli_command_crossover = {
     .name = "crossover",
     .operands = "stft [DIR] | upper | intensity | PLUGIN.so",
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = 2,
     .summary = "find the size from which the GPU beats the CPU",
     .description =
         "Races the CPU against the GPU over a sweep of sizes, with every output checked: as a "

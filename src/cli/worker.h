@@ -33,6 +33,9 @@ typedef struct cli_worker {
 /* --timeout: how long a worker may stay silent. Every record and step starts it afresh. */
 gv_status cli_worker_timeout(const cli_arguments *arguments, double *seconds);
 
+/* The path of the running gpuvet. */
+gv_status cli_worker_program(char *path, size_t capacity);
+
 /* Follow it with cli_worker_stop, whatever it returns. */
 gv_status cli_worker_start(const char *job, const json_t *request, double timeout_seconds,
                            cli_worker *worker);

@@ -16,14 +16,22 @@ gv_status cli_worker_timeout(const cli_arguments *arguments, double *seconds)
     return cli_seconds(arguments, OPTION_TIMEOUT, 0.01, 86400, seconds);
 }
 
+gv_status cli_worker_program(char *path, size_t capacity)
+{
+    ssize_t length = readlink("/proc/self/exe", path, capacity - 1);
+    if (length < 0)
+        return gv_fail_errno("cannot find gpuvet's own program through /proc/self/exe");
+    path[length] = '\0';
+    return GV_OK;
+}
+
 gv_status cli_worker_start(const char *job, const json_t *request, double timeout_seconds,
                            cli_worker *worker)
 {
-    char program[PATH_MAX] = "";
+    char program[PATH_MAX];
     gv_text text = {0};
     *worker = (cli_worker){.child.fd = -1, .step = "starting"};
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-        return gv_fail_errno("cannot find gpuvet's own program through /proc/self/exe");
+    GV_TRY(cli_worker_program(program, sizeof program));
     if (request)
         gv_json_dump(request, JSON_COMPACT, &text);
     else

@@ -106,6 +106,21 @@ static void add_cpu_alone(gv_page *page, const json_t *report)
     }
 }
 
+/* That there is no NVIDIA hardware needs saying once, and the set-up line has said it. */
+static void add_findings(gv_page *page, const json_t *report)
+{
+    json_t *shown = json_is_object(report) ? json_copy((json_t *)report) : json_object();
+    json_t *findings = json_array(), *finding;
+    size_t i;
+    json_array_foreach (json_object_get(report, "findings"), i, finding) {
+        if (strcmp(gv_json_get_text(finding, "id", ""), "no-nvidia-gpu") != 0)
+            json_array_append(findings, finding);
+    }
+    json_object_set_new(shown, "findings", findings);
+    gv_page_findings(page, shown);
+    json_decref(shown);
+}
+
 void gv_view_check(gv_page *page, const json_t *report)
 {
     const json_t *devices = json_object_get(report, "devices"), *device;
@@ -119,7 +134,7 @@ void gv_view_check(gv_page *page, const json_t *report)
         gv_page_vetting_lines(page, report, i);
         add_smoke_test(page, device);
     }
-    gv_page_findings(page, report);
+    add_findings(page, report);
     json_array_foreach (devices, i, device)
         add_crossovers(page, report, i, device);
     add_cpu_alone(page, report);

@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include "base/host.h"
+#include "cli/audio_files.h"
 #include "support/program.h"
 #include "support/scratch.h"
 
@@ -102,6 +103,49 @@ TEST(a_broken_plug_in_is_named_and_cannot_take_gpuvet_down)
     assert_contains(run->out, "<b>?[31m%s%n");
 }
 
+static const program_result *project(const char *folder, const char *options)
+{
+    return run_program("TMPDIR=%s gpuvet crossover stft %s --budget 0.01 --json %s",
+                       scratch_path("temporary/"), scratch_path(folder), options);
+}
+
+TEST(a_folder_is_projected_from_a_sample_and_nothing_is_left_behind)
+{
+    enum { FILES = 100, SAMPLES = 600, WAV_BYTES = 44 + 2 * SAMPLES };
+    char name[32];
+    for (int i = 0; i < FILES; i++) {
+        snprintf(name, sizeof name, "many/%d/same.wav", i);
+        audio_write_noise(name, SAMPLES, (uint64_t)i);
+    }
+    const program_result *run = project("many", "--max 32K");
+    assert_exit(run, 0);
+    const json_t *projection = json_at(run->json, "projection");
+    double picked = number_at(projection, "sample_files");
+    assert_near(number_at(projection, "bytes"), FILES * WAV_BYTES, 0);
+    assert_near(number_at(projection, "sample_bytes"), picked * WAV_BYTES, 0);
+    assert_int_equal(picked, GV_MIN(GV_MAX(gv_host_get()->threads, 2), FILES));
+    assert_true(number_at(projection, "gpu/job/seconds") >=
+                number_at(projection, "gpu/sample/seconds"));
+    assert_string_equal(run_program("ls -A %s", scratch_path("temporary/"))->out, "");
+}
+
+TEST(of_a_long_file_the_beginning_is_timed_and_a_bad_file_is_named)
+{
+    audio_write_noise("long/talk.wav", 3 * GV_MIB, 1);
+    const program_result *run = project("long", "--max 1M --size 16 --hop 65536");
+    assert_exit(run, 0);
+    assert_near(number_at(run->json, "projection/sample_bytes"), 4 * GV_MIB, 0);
+    assert_false(gv_json_get_bool(json_at(run->json, "projection"), "measured_whole"));
+
+    audio_write_noise("mixed/good.wav", 600, 1);
+    scratch_text("mixed/bad.wav", "not audio");
+    run = run_program("gpuvet crossover stft %s --budget 0.01", scratch_path("mixed"));
+    assert_exit(run, 0);
+    assert_contains(run->out, "projected from the sample");
+    assert_contains(run->out, "unreadable-audio");
+    assert_contains(run->out, "bad.wav");
+}
+
 TEST(bad_usage_is_refused_before_any_work)
 {
     static const struct {
@@ -112,6 +156,10 @@ TEST(bad_usage_is_refused_before_any_work)
                {"stft --size 4096 --max 4K", "the smallest spectrogram 4096/1024 has 24.0 KiB"},
                {"./absent.so", "cannot open the plug-in ./absent.so"},
                {"./dev", "cannot load the plug-in"},
+               {"upper tests", "only stft takes a folder"},
+               {"stft absent", "cannot open absent"},
+               {"stft docs", "found no audio files in docs"},
+               {"stft README.md", "none of the 1 files tried can be read"},
                {"tests/", "is not a file"}};
     for (size_t i = 0; i < GV_COUNT(bad); i++) {
         const program_result *run = run_program("gpuvet crossover %s", bad[i].words);
@@ -142,6 +190,8 @@ int main(void)
         cmocka_unit_test(one_off_runs_come_before_the_race_holds_a_context),
         cmocka_unit_test(a_plug_in_with_a_wrong_result_is_refused),
         cmocka_unit_test(a_broken_plug_in_is_named_and_cannot_take_gpuvet_down),
+        cmocka_unit_test(a_folder_is_projected_from_a_sample_and_nothing_is_left_behind),
+        cmocka_unit_test(of_a_long_file_the_beginning_is_timed_and_a_bad_file_is_named),
         cmocka_unit_test(bad_usage_is_refused_before_any_work),
         cmocka_unit_test(it_needs_a_gpu_that_is_free),
     };

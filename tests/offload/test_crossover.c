@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "offload/crossover.h"
+#include "offload/projection.h"
 #include "offload/sweep.h"
 #include "offload/verdict.h"
 
@@ -168,6 +169,20 @@ TEST(wide_intervals_are_called_noisy)
     json_decref(races);
 }
 
+TEST(a_projection_pays_the_start_up_once)
+{
+    const gv_timing fixed = {0.4, 0.39, 0.41, 3, false}, sample = {0.5, 0.5, 0.5, 3, false};
+    gv_duel duel = {.gpu = gv_project(fixed, sample, 100), .cpu = {20, 19, 21, 3, false}};
+    assert_near(duel.gpu.seconds, 10.4, 1e-9);
+    assert_near(duel.gpu.low, 9.41, 1e-9);
+    assert_near(duel.gpu.high, 11.39, 1e-9);
+    assert_string_equal(gv_duel_winner(&duel), "gpu");
+    duel.cpu = (gv_timing){11, 11, 11, 3, false};
+    assert_string_equal(gv_duel_winner(&duel), "tie");
+    duel.cpu = (gv_timing){5, 5, 5, 3, false};
+    assert_string_equal(gv_duel_winner(&duel), "cpu");
+}
+
 TEST(one_wrong_value_among_many_is_found)
 {
     enum { COUNT = 300000 };
@@ -212,6 +227,7 @@ int main(void)
         cmocka_unit_test(curves_that_run_together_are_a_near_tie),
         cmocka_unit_test(the_verdict_names_the_cost_that_lost_the_race),
         cmocka_unit_test(wide_intervals_are_called_noisy),
+        cmocka_unit_test(a_projection_pays_the_start_up_once),
         cmocka_unit_test(one_wrong_value_among_many_is_found),
         cmocka_unit_test(decibels_may_differ_only_where_there_is_no_power),
     };
