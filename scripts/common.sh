@@ -6,7 +6,7 @@ say() {
     printf 'dev: %s\n' "$*" >&2
 }
 
-# GROUP, how to tell that it is here (program, pkg-config module or file), Debian's package.
+# GROUP, how to tell that it is here (program, pkg-config module, package or file), Debian's package.
 requirements() {
     cat <<'END'
 build program cc gcc
@@ -25,6 +25,8 @@ lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
 lint program git git
+fuzz package libclang-rt-dev libclang-rt-dev
+fuzz package libomp-dev libomp-dev
 bench module fftw3f libfftw3-dev
 package program patchelf patchelf
 END
@@ -34,6 +36,7 @@ is_present() {
     case $1 in
     program) command -v "$2" >/dev/null ;;
     module) pkg-config --exists "$2" 2>/dev/null ;;
+    package) dpkg-query -W -f '${Status}' "$2" 2>/dev/null | grep -q 'ok installed' ;;
     file) [ -e "$2" ] ;;
     esac
 }

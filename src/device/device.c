@@ -43,9 +43,14 @@ void gv_device_accept(gv_device *device, gv_property_id id, double value, gv_fin
 {
     bool possible = gv_property_allows(id, value);
     gv_device_set(device, id, possible ? value : NAN);
-    if (possible || isnan(value) || !notes)
-        return;
-    /* One note a device: a broken build can print dozens of such values. */
+    if (!possible && !isnan(value) && notes)
+        gv_device_note_impossible(device, id, value, notes);
+}
+
+/* One note a device: a broken build can print dozens of such values. */
+void gv_device_note_impossible(const gv_device *device, gv_property_id id, double value,
+                               gv_findings *notes)
+{
     int index = (int)gv_device_integer(device, GV_PROP_INDEX, GV_NO_DEVICE);
     gv_finding *note = notes->first;
     while (note && !(note->device == index && strcmp(note->id, "impossible-value") == 0))

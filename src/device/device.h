@@ -35,6 +35,8 @@ void gv_device_set_text(gv_device *device, gv_property_id id, const char *text);
 
 /* For a value from outside: an impossible one becomes unknown, with a note if `notes` is given. */
 void gv_device_accept(gv_device *device, gv_property_id id, double value, gv_findings *notes);
+void gv_device_note_impossible(const gv_device *device, gv_property_id id, double value,
+                               gv_findings *notes);
 
 /* Copies what `device` does not know yet. */
 void gv_device_fill(gv_device *device, const gv_device *from);

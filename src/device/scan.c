@@ -115,7 +115,7 @@ typedef struct number {
     double as_fraction;
 } number;
 
-static bool take_number(gv_span *text, bool grouped, number *read)
+static bool take_number(gv_span *text, bool grouped, bool decimal_comma, number *read)
 {
     double sign = peek(*text, 0) == '-' ? -1 : 1;
     size_t length = digits_at(*text, sign < 0), groups = 0;
@@ -129,7 +129,8 @@ static bool take_number(gv_span *text, bool grouped, number *read)
         text->at++;
         value = 1000 * value + take_digits(text);
     }
-    size_t decimals = is_one_of(peek(*text, 0), grouped ? ".," : ".") ? digits_at(*text, 1) : 0;
+    size_t decimals =
+        is_one_of(peek(*text, 0), decimal_comma ? ".," : ".") ? digits_at(*text, 1) : 0;
     if (decimals > 0) {
         text->at++;
         scale = pow(10, (double)decimals);
@@ -164,7 +165,7 @@ static const struct unit {
 static bool take_quantity(gv_span *text, gv_property_kind kind, bool grouped, gv_scanned *scanned)
 {
     number read;
-    if (!take_number(text, grouped, &read))
+    if (!take_number(text, grouped, grouped && kind != GV_KIND_COUNT, &read))
         return false;
     gv_span rest = *text;
     skip(&rest, " \t-");
@@ -194,6 +195,8 @@ static bool take_bytes(gv_span *text, bool grouped, gv_scanned *scanned)
     gv_span figure = rest;
     if (take_quantity(&rest, GV_KIND_BYTES, true, &exact) && exact.has_unit) {
         figure.end = rest.at;
+        /* The first is rounded, and some programs divide by powers of ten. */
+        scanned->is_contradictory = fabs(exact.value - scanned->value) > 0.1 * exact.value + GV_MIB;
         if (gv_span_find(figure, " byte"))
             scanned->value = exact.value;
         *text = rest;

@@ -20,9 +20,10 @@ const char *gv_span_find(gv_span span, const char *part);
 void gv_span_copy(gv_span span, char *to, size_t capacity);
 
 typedef struct gv_scanned {
-    double value;  /* in the unit of its kind; NaN for "unknown", "N/A" and their like */
-    bool has_unit; /* one that fits the kind */
-    bool is_last;  /* nothing at all follows it, so it may have been cut short */
+    double value;          /* in the unit of its kind; NaN for "unknown", "N/A" and their like */
+    bool has_unit;         /* one that fits the kind */
+    bool is_last;          /* nothing at all follows it, so it may have been cut short */
+    bool is_contradictory; /* it comes in two units, which disagree */
 } gv_scanned;
 
 /* Takes a value of that kind from the start of `text`, past punctuation but not past words.

@@ -68,10 +68,8 @@ static gv_value_text readable_bytes(double bytes)
     double count = bytes;
     for (; count >= 1024 && fmod(count, 1024) == 0 && unit + 1 < GV_COUNT(units); unit++)
         count /= 1024;
-    if (count < 1024)
+    if (count < 1024 || bytes < GV_GIB)
         return printed("%.0f %s", count, units[unit]);
-    if (unit == 2 && bytes < GV_GIB)
-        return printed("%.0f MiB", count);
     return printed("%s (%.0f bytes)", gv_format_bytes(bytes).text, bytes);
 }
 

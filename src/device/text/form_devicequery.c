@@ -67,8 +67,9 @@ static void write_multiprocessors(const gv_device *device, gv_text *out)
 static void read_claimed_cores(gv_reading *reading, const gv_line *line, gv_span value)
 {
     gv_scanned cores;
-    bool whole = gv_scan(&value, GV_KIND_COUNT, true, &cores) && !(cores.is_last && line->constant);
-    if (whole && cores.value > 0)
+    bool has_suffix = line->layout != NULL; /* without it, the number may be cut short */
+    if (gv_scan(&value, GV_KIND_COUNT, true, &cores) && !(cores.is_last && has_suffix) &&
+        cores.value > 0)
         gv_reading_set(reading, GV_PROP_CUDA_CORES, cores.value);
 }
 
@@ -203,8 +204,9 @@ static const gv_line other_lines[] = {
     {"CUDA devices:", .read = gv_read_announcement},
     {"Device count:", .read = read_opencv_count},
     {"CUDA Device Query (Driver API)", .read = read_driver_banner},
+    {"deviceQuery, CUDA Driver", .read = gv_read_nothing},
     {"Peer access from", .read = read_peer},
-    {"CUDA Cores/MP:", .read = read_claimed_cores, .constant = true},
+    {"CUDA Cores/MP:", "%n CUDA Cores", .read = read_claimed_cores},
     {"Number of cores:", .read = read_claimed_cores},
     {"Default (multiple host threads", .properties = {GV_PROP_COMPUTE_MODE}, .read = read_constant},
     {"Exclusive (only one host thread", .properties = {GV_PROP_COMPUTE_MODE}, .constant = 1,

@@ -169,9 +169,10 @@ static bool may_start_label(const char *text, const char *at)
     unsigned char before = at > text ? (unsigned char)at[-1] : ' ';
     if (!isalpha(before))
         return before != '_' || !islower((unsigned char)*at);
-    return isupper((unsigned char)*at) &&
-           (islower(before) || islower((unsigned char)at[1]) || gv_string_starts_with(at, "CUDA") ||
-            gv_string_starts_with(at, "GPU"));
+    if (islower((unsigned char)*at))
+        return *at == 'd' && gv_string_starts_with(at, "deviceQuery");
+    return islower(before) || islower((unsigned char)at[1]) || gv_string_starts_with(at, "CUDA") ||
+           gv_string_starts_with(at, "GPU");
 }
 
 gv_status gv_form_read(const gv_form *form, const char *text, gv_inventory *inventory,

@@ -6,8 +6,9 @@
 static void read_heading(gv_reading *reading, const gv_line *line, gv_span value)
 {
     (void)line;
-    /* A finding, "GPU 0: ...", and an address are not headings. */
-    if (value.at < value.end && *value.at == ' ')
+    /* A finding, "GPU 0: ...", and a host called gpu-1 are not headings. */
+    if (gv_string_starts_with(reading->label.at, "GPU ") && value.at < value.end &&
+        *value.at == ' ')
         gv_reading_start_device(reading, gv_reading_label_number(reading));
 }
 
@@ -54,9 +55,9 @@ static const gv_line lines[] = {
             GV_PROP_MAX_THREADS_PER_MULTIPROCESSOR),
     GV_LINE("Registers:", "%v a block, %v an SM", GV_PROP_MAX_REGISTERS_PER_BLOCK,
             GV_PROP_MAX_REGISTERS_PER_MULTIPROCESSOR),
-    GV_LINE("Shared memory:", "%v a block, %v with opt-in, %v an SM",
-            GV_PROP_MAX_SHARED_MEMORY_PER_BLOCK, GV_PROP_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
+    GV_LINE("Shared memory:", "%v a block, %v an SM", GV_PROP_MAX_SHARED_MEMORY_PER_BLOCK,
             GV_PROP_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+    GV_LINE("Shared, opted in:", "%v a block", GV_PROP_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
     GV_LINE("Largest block:", "%v x %v x %v", GV_PROP_MAX_BLOCK_DIM_X, GV_PROP_MAX_BLOCK_DIM_Y,
             GV_PROP_MAX_BLOCK_DIM_Z),
     GV_LINE("Largest grid:", "%v x %v x %v", GV_PROP_MAX_GRID_DIM_X, GV_PROP_MAX_GRID_DIM_Y,

@@ -17,9 +17,11 @@ static const char *next_in_label(const char *label)
     return label;
 }
 
+/* A colon ends a label: "ECC support: Enabled" is not "ECC support enabled". */
 static const char *next_in_text(const char *text)
 {
-    for (int gap = 0; gap < LONGEST_GAP && *text && !isalnum((unsigned char)*text); gap++)
+    const char *start = text;
+    while (text - start < LONGEST_GAP && *text && *text != ':' && !isalnum((unsigned char)*text))
         text++;
     return text;
 }

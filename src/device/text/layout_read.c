@@ -8,6 +8,7 @@
 typedef struct slots {
     double values[GV_LINE_PROPERTIES];
     size_t count;
+    bool contradictory[GV_LINE_PROPERTIES];
     bool complete;
     bool digits_left;
 } slots;
@@ -36,14 +37,13 @@ static void skip_opening(gv_span *text, const char *layout)
         text->at = rest.at + length;
 }
 
-/* A number that ends its line early, without the unit or the text that should follow, has
- * probably lost digits too. */
+/* A number without the unit or the text that should follow it may have lost digits too. */
 static bool looks_cut(const gv_scanned *scanned, const char *slot, gv_property_kind kind)
 {
     bool measured = kind >= GV_KIND_BYTES && kind <= GV_KIND_WATTS;
-    if (!scanned->is_last || scanned->has_unit || (kind != GV_KIND_COUNT && !measured))
+    if (scanned->has_unit || isnan(scanned->value) || (kind != GV_KIND_COUNT && !measured))
         return false;
-    return slot[2] != '\0' || (measured && strchr("bmkzv", slot[1]));
+    return (scanned->is_last && slot[2] != '\0') || (measured && strchr("bmkzv", slot[1]));
 }
 
 static slots read_slots(const gv_line *line, gv_span text, bool grouped)
@@ -58,6 +58,7 @@ static slots read_slots(const gv_line *line, gv_span text, bool grouped)
             skip_to_value(&text);
         if (!gv_scan(&text, kind, grouped, &scanned) || looks_cut(&scanned, slot, kind))
             return read;
+        read.contradictory[read.count] = scanned.is_contradictory;
         read.values[read.count++] = scanned.value;
     }
     skip_to_value(&text);
@@ -97,7 +98,12 @@ void gv_read_layout(gv_reading *reading, const gv_line *line, gv_span value)
     }
     slots read = line->properties[1] ? read_tuple(line, value) : read_slots(line, value, true);
     for (size_t i = 0; i < read.count; i++) {
-        if (!gv_property_is_derived(line->properties[i]))
-            gv_reading_set(reading, line->properties[i], read.values[i]);
+        gv_property_id id = line->properties[i];
+        if (gv_property_is_derived(id))
+            continue;
+        gv_reading_set(reading, id, read.contradictory[i] ? NAN : read.values[i]);
+        if (read.contradictory[i] && reading->device && !gv_device_has(reading->device, id))
+            gv_device_note_impossible(reading->device, id, read.values[i],
+                                      &reading->inventory->findings);
     }
 }

@@ -14,23 +14,33 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static void skip_marks(gv_span *line)
+{
+    while (line->at < line->end && strchr(" \t>#/*`|", *line->at))
+        line->at++;
+}
+
+static void skip_word(gv_span *line)
+{
+    while (line->at < line->end && !is_blank(*line->at))
+        line->at++;
+}
+
 size_t gv_prefix_words(gv_span line, const char *start)
 {
     size_t words = 0;
-    for (const char *at = line.at + 1; at < start; at++)
-        words += is_blank(*at) && !is_blank(at[-1]);
+    for (line.end = start, skip_marks(&line); line.at < start; skip_marks(&line)) {
+        skip_word(&line);
+        words += line.at < start;
+    }
     return words;
 }
 
 gv_span gv_skip_prefix(gv_span line, size_t words)
 {
-    for (; words > 0; words--) {
-        while (line.at < line.end && is_blank(*line.at))
-            line.at++;
-        while (line.at < line.end && !is_blank(*line.at))
-            line.at++;
+    for (skip_marks(&line); words > 0 && line.at < line.end; words--) {
+        skip_word(&line);
+        skip_marks(&line);
     }
-    while (line.at < line.end && strchr(" \t>#/*`|", *line.at))
-        line.at++;
     return line;
 }

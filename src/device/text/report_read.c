@@ -31,9 +31,8 @@ static void strip_prefixes(const char *text, gv_text *out)
     const char *key = strstr(text, "\"schema\""), *start = key;
     while (key && start > text && start[-1] != '\n')
         start--;
-    size_t words = key && !memchr(start, '{', (size_t)(key - start))
-                       ? gv_prefix_words(gv_line_at(start), key)
-                       : 0;
+    const char *brace = key ? memchr(start, '{', (size_t)(key - start)) : NULL;
+    size_t words = key ? gv_prefix_words(gv_line_at(start), brace ? brace : key) : 0;
     for (gv_span line = gv_line_at(text);; line = gv_line_at(line.end + 1)) {
         gv_span rest = gv_skip_prefix(line, words);
         gv_text_append(out, rest.at, (size_t)(rest.end - rest.at));

@@ -1,0 +1,12 @@
+# Each fuzz_*.c is a libFuzzer target. An ordinary test build only compiles them.
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name "${source}" NAME_WE)
+  if(GPUVET_FUZZ)
+    add_executable(${name} "${source}")
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT "${source}")
+  endif()
+  target_link_libraries(${name} PRIVATE gpuvet_core)
+endforeach()
