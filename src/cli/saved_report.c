@@ -94,21 +94,26 @@ static gv_status parse(const char *name, const char *text, json_t **report)
     return check_schema(name, *report);
 }
 
-gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report)
+static gv_status adopt(const char *name, const gv_text *text, json_t **report)
 {
-    gv_text text = {0};
     *report = NULL;
-    gv_decode(gv_text_string(bytes), bytes->length, &text);
-    gv_status status = gv_text_status(&text);
-    if (status == GV_OK)
-        status = parse(name, gv_text_string(&text), report);
-    gv_text_free(&text);
+    GV_TRY(gv_text_status(text));
+    gv_status status = parse(name, gv_text_string(text), report);
     if (status == GV_OK) {
         make_printable(*report);
     } else {
         json_decref(*report);
         *report = NULL;
     }
+    return status;
+}
+
+gv_status cli_saved_report_parse(const char *name, const gv_text *bytes, json_t **report)
+{
+    gv_text text = {0};
+    gv_decode(gv_text_string(bytes), bytes->length, &text);
+    gv_status status = adopt(name, &text, report);
+    gv_text_free(&text);
     return status;
 }
 
@@ -131,7 +136,7 @@ gv_status cli_saved_report_skim(const char *path, const char *const *keys, json_
     GV_TRY_CLEANUP(gv_file_read(path, CLI_SAVED_REPORT_LIMIT, &bytes));
     gv_json_skim(gv_text_string(&bytes), keys, &skimmed);
     /* The whole file has the right line numbers for a message, and may be in another encoding. */
-    if (skimmed.failed || cli_saved_report_parse(path, &skimmed, report) != GV_OK)
+    if (adopt(path, &skimmed, report) != GV_OK)
         status = cli_saved_report_parse(gv_file_name(path), &bytes, report);
 cleanup:
     gv_text_free(&bytes);

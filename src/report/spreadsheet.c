@@ -46,11 +46,26 @@ static void flatten(json_t *value, gv_text *path, json_t *row)
         flatten_member(member, NULL, i, path, row);
 }
 
+static bool is_flat(json_t *item)
+{
+    const char *key;
+    json_t *member;
+    json_object_foreach (item, key, member) {
+        if (is_nested(member))
+            return false;
+    }
+    return json_is_object(item);
+}
+
 static void add_rows(json_t *rows, const json_t *list, const char *workload, gv_text *path)
 {
     json_t *item;
     size_t i;
     json_array_foreach (list, i, item) {
+        if (!workload && is_flat(item)) {
+            json_array_append(rows, item); /* no copy: a fleet's rows are most of its memory */
+            continue;
+        }
         json_t *row = gv_json_append_object(rows);
         if (workload)
             gv_json_set_text(row, "workload", workload);
