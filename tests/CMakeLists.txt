@@ -4,6 +4,7 @@
 # Any other .c file outside driver/standin and fuzz is a helper that all programs can link.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_subdirectory(driver/standin)
+add_subdirectory(../examples "${PROJECT_BINARY_DIR}/examples")
 
 file(GLOB_RECURSE helpers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c *.sh)
 list(FILTER helpers EXCLUDE REGEX "^(driver/standin|fuzz|fixtures)/")

@@ -161,6 +161,17 @@ TEST(a_truncated_file_is_read_with_a_warning)
         assert_cut_is_noticed(lossy[i]);
 }
 
+TEST(damage_within_a_flac_file_is_told_from_a_tag_after_it)
+{
+    gv_text flac = bytes_of(SF_FORMAT_FLAC | SF_FORMAT_PCM_16, noise);
+    gv_text_printf(&flac, "TAG%125s", "");
+    assert_ok(hear(FROM_FILE, scratch_write("tagged", flac.data, flac.length), NULL));
+    assert_heard_noise(COUNT, "");
+    flac.data[flac.length / 2] ^= 1;
+    assert_ok(hear(FROM_FILE, save(&flac), NULL));
+    assert_contains(heard.warning, "damaged");
+}
+
 TEST(a_placeholder_length_means_to_the_end)
 {
     static const uint32_t placeholders[] = {0, UINT32_MAX, 0x7FFFF000, 0x7FFFFFFF, 0x80000000};
@@ -180,7 +191,7 @@ TEST(a_pipe_is_read_past_a_short_length_and_a_file_says_what_it_leaves)
     assert_ok(hear(FROM_PIPE, wav_declaring(2000), NULL));
     assert_heard_noise(COUNT, "");
     assert_ok(hear(FROM_FILE, wav_declaring(2000), NULL));
-    assert_heard_noise(1000, "76.2 KiB past the 62.5 ms in its header");
+    assert_heard_noise(1000, "76.2 KiB past the 62.5 ms that it declares");
 }
 
 TEST(a_length_that_wrapped_at_4_gib_is_restored)
@@ -221,21 +232,38 @@ TEST(an_mp3_that_declares_no_length_is_read_to_its_end)
     free(fading.values);
 }
 
+TEST(what_is_joined_to_a_stream_is_not_dropped_in_silence)
+{
+    static const int formats[] = {MP3, SF_FORMAT_OGG | SF_FORMAT_VORBIS};
+    for (size_t i = 0; i < GV_COUNT(formats); i++) {
+        gv_text first = bytes_of(formats[i], noise), second = bytes_of(formats[i], noise);
+        gv_text_append(&first, second.data, second.length);
+        gv_text_free(&second);
+        assert_ok(hear(FROM_FILE, save(&first), NULL));
+        assert_int_equal(heard.count, COUNT);
+        assert_contains(heard.warning, "that is left out");
+    }
+}
+
 TEST(channels_are_averaged_or_picked)
 {
-    const float *all = noise.values;
-    const char *path = audio_write("three.wav", WAV16, TEST_RATE, 3, (floats){noise.values, 39000});
-    assert_ok(read_path(path, NULL));
-    assert_int_equal(heard.count, 13000);
-    for (size_t i = 0; i < heard.count; i++)
-        assert_near(heard.samples[i], (all[3 * i] + all[3 * i + 1] + all[3 * i + 2]) / 3, 1e-7);
-
-    assert_ok(read_path(path, &(cli_audio_options){.pick_channel = true, .channel = 2}));
-    assert_int_equal(heard.count, 13000);
-    for (size_t i = 0; i < heard.count; i++)
-        assert_near(heard.samples[i], all[3 * i + 2], 0);
-    assert_fails(read_path(path, &(cli_audio_options){.pick_channel = true, .channel = 3}),
-                 GV_ERROR_INPUT, "has no channel 3: it has 3, counted from 0");
+    for (int channels = 2; channels <= 3; channels++) {
+        const char *path =
+            audio_write("wide", WAV16, TEST_RATE, channels, (floats){noise.values, 39000});
+        assert_ok(read_path(path, NULL));
+        assert_int_equal(heard.count, 39000 / channels);
+        for (size_t i = 0; i < heard.count; i++) {
+            const float *frame = noise.values + i * channels;
+            float sum = frame[0] + frame[1] + (channels == 3 ? frame[2] : 0);
+            assert_near(heard.samples[i], sum / channels, 1e-7);
+        }
+        assert_ok(read_path(path, &(cli_audio_options){.pick_channel = true, .channel = 1}));
+        for (size_t i = 0; i < 39000u / channels; i++)
+            assert_near(heard.samples[i], noise.values[i * channels + 1], 0);
+        assert_fails(
+            read_path(path, &(cli_audio_options){.pick_channel = true, .channel = channels}),
+            GV_ERROR_INPUT, "has no channel");
+    }
 }
 
 TEST(bare_samples_are_read_as_told)
@@ -259,6 +287,9 @@ TEST(what_is_not_audio_is_refused)
 {
     for (route way = 0; way < ROUTE_COUNT; way++) {
         assert_fails(hear(way, scratch_text("empty.wav", ""), NULL), GV_ERROR_INPUT, "is empty");
+        assert_fails(
+            hear(way, scratch_write("wide.txt", "\xFF\xFEs\0o\0m\0e\0 \0t\0e\0x\0t\0", 20), NULL),
+            GV_ERROR_INPUT, "is not audio");
         assert_fails(hear(way, "LICENSE", NULL), GV_ERROR_INPUT, "is not audio");
         assert_fails(hear(way, scratch_text("tiny.au", "no"), NULL), GV_ERROR_INPUT, "audio");
     }
@@ -286,11 +317,13 @@ int main(void)
         cmocka_unit_test(lossless_formats_give_the_exact_samples),
         cmocka_unit_test(lossy_formats_give_nearly_the_samples),
         cmocka_unit_test(a_truncated_file_is_read_with_a_warning),
+        cmocka_unit_test(damage_within_a_flac_file_is_told_from_a_tag_after_it),
         cmocka_unit_test(a_placeholder_length_means_to_the_end),
         cmocka_unit_test(a_pipe_is_read_past_a_short_length_and_a_file_says_what_it_leaves),
         cmocka_unit_test(a_length_that_wrapped_at_4_gib_is_restored),
         cmocka_unit_test(tags_after_the_samples_are_not_samples),
         cmocka_unit_test(an_mp3_that_declares_no_length_is_read_to_its_end),
+        cmocka_unit_test(what_is_joined_to_a_stream_is_not_dropped_in_silence),
         cmocka_unit_test(channels_are_averaged_or_picked),
         cmocka_unit_test(bare_samples_are_read_as_told),
         cmocka_unit_test(what_is_not_audio_is_refused),

@@ -37,11 +37,30 @@ TEST(auto_keeps_to_the_cpu_without_a_gpu)
     stream_until("STANDIN_DEVICES=", "keeping to the CPU");
 }
 
+TEST(auto_leaves_a_busy_gpu_alone)
+{
+    const program_result *result = stream_until(
+        "STANDIN_LOG=$PWD/calls STANDIN_DEVICES=tiny:compute_processes=1", "CPU: GPU 0 is busy");
+    assert_contains(result->out, "cuInit");
+    assert_lacks(result->out, "cuDevicePrimaryCtxRetain");
+}
+
 TEST(auto_moves_long_work_to_the_gpu_and_outlives_its_failure)
 {
     const program_result *result =
         stream_until("STANDIN_FAIL=cuLaunchKernel", "going on without the GPU");
     assert_contains(result->err, "moving to the GPU");
+}
+
+/* The input goes on until the driver has been called, and then ends. */
+TEST(a_driver_that_hangs_does_not_hold_up_auto)
+{
+    const program_result *result = run_in_scratch(
+        ": >calls; until grep -q cuInit calls; do head -c 1000000 /dev/zero || exit; done |"
+        "STANDIN_LOG=$PWD/calls STANDIN_FAIL=cuInit=hang timeout 50 "
+        "gpuvet stft - --raw s16 --rate 8000 --size 4093 --hop 64 -t 1 -v -o /dev/null");
+    assert_exit(result, 0);
+    assert_contains(result->err, " 0 on the GPU");
 }
 
 TEST(cuda_never_falls_back)
@@ -86,6 +105,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_input_never_loads_the_driver),
         cmocka_unit_test(auto_keeps_to_the_cpu_without_a_gpu),
+        cmocka_unit_test(auto_leaves_a_busy_gpu_alone),
+        cmocka_unit_test(a_driver_that_hangs_does_not_hold_up_auto),
         cmocka_unit_test(auto_moves_long_work_to_the_gpu_and_outlives_its_failure),
         cmocka_unit_test(cuda_never_falls_back),
         cmocka_unit_test(upper_replaces_its_input_only_whole),

@@ -54,7 +54,7 @@ TEST(many_files_of_many_rates_and_lengths_each_get_their_own_result)
     gv_stft_options options = {.size = 64, .hop = 1, .mels = 8, .pad = GV_PAD_REFLECT};
     char name[32];
     for (size_t i = 0; i < FILES; i++) {
-        floats noise = audio_noise(i == 7 ? 130000 : 1 + 40 * i, i);
+        floats noise = audio_noise(i == 7 ? 40000 : 1 + 40 * i, i);
         snprintf(name, sizeof name, "many/%zu.flac", i);
         audio_write(name, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 8000 * (1 + i % RATES), 1, noise);
         free(noise.values);
@@ -64,7 +64,7 @@ TEST(many_files_of_many_rates_and_lengths_each_get_their_own_result)
     for (size_t i = 0; i < FILES; i++) {
         snprintf(name, sizeof name, "many/%zu.npy", i);
         options.sample_rate = 8000 * (1 + i % RATES);
-        assert_npy_of_noise(scratch_path(name), options, i == 7 ? 130000 : 1 + 40 * i, i);
+        assert_npy_of_noise(scratch_path(name), options, i == 7 ? 40000 : 1 + 40 * i, i);
     }
 }
 

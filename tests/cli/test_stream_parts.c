@@ -77,9 +77,9 @@ TEST(a_chunk_keeps_within_its_bytes)
     static const size_t hops[] = {1, 128, 100000, GV_STFT_MAX_HOP};
     for (size_t i = 0; i < GV_COUNT(hops); i++) {
         gv_stft_options options = {.size = GV_STFT_MAX_SIZE, .hop = hops[i]};
-        size_t frames = cli_chunk_frames_within(&options, 4 * GV_MIB);
-        assert_true(cli_chunk_bytes(&options, frames) <= 4 * GV_MIB);
-        assert_true(cli_chunk_bytes(&options, frames + 1) > 4 * GV_MIB);
+        size_t frames = cli_chunk_capacity(&options, GV_MIB, GV_MAX_THREADS);
+        assert_in_range(cli_chunk_bytes(&options, frames), 1, CLI_LARGEST_CHUNK_BYTES);
+        assert_true(cli_chunk_bytes(&options, frames + 1) > CLI_LARGEST_CHUNK_BYTES);
     }
 }
 

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TAG_BYTES = 4096 };
+
 static sf_count_t length(void *context)
 {
     return ((const cli_container *)context)->size;
@@ -90,6 +92,9 @@ static bool is_known_by_extension(const char *path)
 gv_status cli_container_open(cli_container *container, cli_byte_stream *stream, const char *path,
                              SF_INFO *format, SNDFILE **decoder)
 {
+    /* The mark of UTF-16 text would pass for a frame of MPEG Layer I. */
+    if (stream->ready >= 2 && memcmp(stream->next, "\xFF\xFE", 2) == 0)
+        return cli_decoder_status(SF_ERR_UNRECOGNISED_FORMAT, stream->name);
     /* Told the size of an MP3 that declares no length, libsndfile guesses one from the first
      * frame's bit rate and stops there. */
     container->hide_end = may_be_mp3(stream);
@@ -104,10 +109,9 @@ gv_status cli_container_open(cli_container *container, cli_byte_stream *stream, 
     stream->fd = -1;
 
     int error = decode(container, format, decoder);
-    if (error == SF_ERR_UNRECOGNISED_FORMAT && stream->is_file && is_known_by_extension(path) &&
-        cli_decoder_open((cli_decoder_input){.path = path}, format, decoder) == SF_ERR_NO_ERROR)
-        return GV_OK;
-    return cli_decoder_status(error, stream->name);
+    if (error == SF_ERR_UNRECOGNISED_FORMAT && stream->is_file && is_known_by_extension(path))
+        container->by_name = !cli_decoder_open((cli_decoder_input){.path = path}, format, decoder);
+    return container->by_name ? GV_OK : cli_decoder_status(error, stream->name);
 }
 
 uint64_t cli_container_samples(const SF_INFO *format)
@@ -146,12 +150,29 @@ static bool log_shows_cut(SNDFILE *decoder, bool has_length)
     return false;
 }
 
+/* The next read clears an error. One after the last declared sample comes from a tag. */
+void cli_container_note_read(cli_container *container, SNDFILE *decoder, const SF_INFO *format,
+                             uint64_t samples_read)
+{
+    if (sf_error(decoder) != SF_ERR_NO_ERROR && samples_read != cli_container_samples(format))
+        container->damaged = true;
+}
+
 bool cli_container_was_cut(const cli_container *container, SNDFILE *decoder, const SF_INFO *format,
                            uint64_t samples_read)
 {
-    return sf_error(decoder) != SF_ERR_NO_ERROR || samples_read < cli_container_samples(format) ||
-           samples_read < container->declared_samples ||
-           log_shows_cut(decoder, cli_container_samples(format) > 0);
+    uint64_t declared = GV_MAX(cli_container_samples(format), container->declared_samples);
+    return container->damaged || samples_read < declared || log_shows_cut(decoder, declared > 0);
+}
+
+/* A small remainder is taken for tags. */
+uint64_t cli_container_surplus(const cli_container *container, const SF_INFO *format)
+{
+    int type = format->format & SF_FORMAT_TYPEMASK;
+    sf_count_t position = ftello(container->file), unread = container->size - position;
+    bool can_be_joined = type == SF_FORMAT_OGG || type == SF_FORMAT_MPEG;
+    bool is_more_than_tags = unread > GV_MAX(container->size / 10, TAG_BYTES);
+    return can_be_joined && !container->by_name && is_more_than_tags ? (uint64_t)unread : 0;
 }
 
 void cli_container_close(cli_container *container)

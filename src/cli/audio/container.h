@@ -12,6 +12,8 @@ typedef struct cli_container {
     FILE *file;
     sf_count_t size;
     bool hide_end;
+    bool damaged;
+    bool by_name;              /* libsndfile has opened the file itself, and `file` is not in use */
     uint64_t declared_samples; /* where libsndfile does not pass them on; otherwise 0 */
     int read_error;            /* an errno; libsndfile takes a failed read for the end */
 } cli_container;
@@ -23,9 +25,16 @@ gv_status cli_container_open(cli_container *container, cli_byte_stream *stream, 
 /* The samples of one channel that the file declares; 0 if unknown. */
 uint64_t cli_container_samples(const SF_INFO *format);
 
-/* At the end: whether the file holds less than it should. */
+/* After every read. */
+void cli_container_note_read(cli_container *container, SNDFILE *decoder, const SF_INFO *format,
+                             uint64_t samples_read);
+
+/* At the end: whether the file gave less than it should. */
 bool cli_container_was_cut(const cli_container *container, SNDFILE *decoder, const SF_INFO *format,
                            uint64_t samples_read);
+
+/* At the end: the bytes of further Ogg or MP3 streams that were joined on, and go unread. */
+uint64_t cli_container_surplus(const cli_container *container, const SF_INFO *format);
 
 void cli_container_close(cli_container *container);
 

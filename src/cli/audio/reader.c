@@ -26,6 +26,7 @@ struct cli_audio {
     bool ended;
     gv_text warning;
     float interleaved[BLOCK_FLOATS];
+    short shorts[BLOCK_FLOATS];
 };
 
 gv_status cli_audio_options_read(const cli_arguments *arguments, cli_audio_options *options)
@@ -104,6 +105,26 @@ const cli_audio_info *cli_audio_describe(const cli_audio *audio)
     return &audio->info;
 }
 
+static int encoding_of(const cli_audio *audio)
+{
+    return audio->format.format & SF_FORMAT_SUBMASK;
+}
+
+/* libsndfile's own conversion of 16-bit samples is slower than the transform on a few cores. */
+static size_t decode(cli_audio *audio, float *out, size_t wanted)
+{
+    bool is_short = encoding_of(audio) == SF_FORMAT_PCM_16;
+    sf_count_t decoded = is_short
+                             ? sf_readf_short(audio->decoder, audio->shorts, (sf_count_t)wanted)
+                             : sf_readf_float(audio->decoder, out, (sf_count_t)wanted);
+    size_t got = (size_t)GV_MAX(decoded, 0);
+    size_t shorts = is_short ? got * (size_t)audio->info.channels : 0;
+#pragma omp simd
+    for (size_t i = 0; i < shorts; i++)
+        out[i] = (float)audio->shorts[i] * 0x1p-15f;
+    return got;
+}
+
 static void mix_down(const cli_audio *audio, float *samples, size_t count)
 {
     size_t channels = (size_t)audio->info.channels;
@@ -111,23 +132,30 @@ static void mix_down(const cli_audio *audio, float *samples, size_t count)
     if (audio->options.pick_channel) {
         for (size_t i = 0; i < count; i++, frame += channels)
             samples[i] = frame[audio->options.channel];
-        return;
-    }
-    for (size_t i = 0; i < count; i++, frame += channels) {
-        float sum = frame[0];
-        for (size_t channel = 1; channel < channels; channel++)
-            sum += frame[channel];
-        samples[i] = sum / (float)channels;
+    } else if (channels == 2) {
+#pragma omp simd
+        for (size_t i = 0; i < count; i++)
+            samples[i] = (frame[2 * i] + frame[2 * i + 1]) / 2;
+    } else {
+        for (size_t i = 0; i < count; i++, frame += channels) {
+            float sum = frame[0];
+            for (size_t channel = 1; channel < channels; channel++)
+                sum += frame[channel];
+            samples[i] = sum / (float)channels;
+        }
     }
 }
 
 /* One NaN would spoil every frame that holds it, without a word. */
 static gv_status check_finite(const cli_audio *audio, const float *samples, size_t count)
 {
-    int encoding = audio->format.format & SF_FORMAT_SUBMASK;
-    if (encoding != SF_FORMAT_FLOAT && encoding != SF_FORMAT_DOUBLE)
+    int spoilt = 0;
+    if (encoding_of(audio) != SF_FORMAT_FLOAT && encoding_of(audio) != SF_FORMAT_DOUBLE)
         return GV_OK;
-    for (size_t i = 0; i < count; i++) {
+#pragma omp simd reduction(| : spoilt)
+    for (size_t i = 0; i < count; i++)
+        spoilt |= !isfinite(samples[i]);
+    for (size_t i = 0; spoilt && i < count; i++) {
         if (!isfinite(samples[i]))
             return gv_fail(GV_ERROR_INPUT, "sample %zu of %s is not a finite number%s",
                            (size_t)audio->samples_read + i, audio->info.name,
@@ -150,6 +178,7 @@ static gv_status judge_end(cli_audio *audio)
         errno = audio->container.read_error;
         return gv_fail_errno("cannot read %s", name);
     } else {
+        surplus = cli_container_surplus(&audio->container, &audio->format);
         cut = cli_container_was_cut(&audio->container, audio->decoder, &audio->format,
                                     audio->samples_read);
     }
@@ -157,7 +186,7 @@ static gv_status judge_end(cli_audio *audio)
         gv_text_printf(&audio->warning, "%s is truncated or damaged; using the %s that it holds",
                        name, length.text);
     else if (surplus)
-        gv_text_printf(&audio->warning, "%s has %s past the %s in its header; they are left out",
+        gv_text_printf(&audio->warning, "%s has %s past the %s that it declares; that is left out",
                        name, gv_format_bytes((double)surplus).text, length.text);
     return gv_text_status(&audio->warning);
 }
@@ -166,13 +195,14 @@ static gv_status read_block(cli_audio *audio, float *samples, size_t wanted, siz
 {
     bool is_mono = audio->info.channels == 1;
     GV_TRY(gv_interrupt_check());
-    sf_count_t decoded =
-        sf_readf_float(audio->decoder, is_mono ? samples : audio->interleaved, (sf_count_t)wanted);
-    *got = (size_t)GV_MAX(decoded, 0);
+    *got = decode(audio, is_mono ? samples : audio->interleaved, wanted);
     if (!is_mono)
         mix_down(audio, samples, *got);
     GV_TRY(check_finite(audio, samples, *got));
     audio->samples_read += *got;
+    if (!audio->pcm.stream)
+        cli_container_note_read(&audio->container, audio->decoder, &audio->format,
+                                audio->samples_read);
     audio->ended = *got < wanted;
     return audio->ended ? judge_end(audio) : GV_OK;
 }

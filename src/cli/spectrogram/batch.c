@@ -14,11 +14,11 @@ enum { LANES_A_THREAD = 4, FILES_A_LANE = 3, SPARE_FILES = 64 };
 #define ALL_LANES_BYTES (112 * GV_MIB)
 #define CHUNK_BYTES GV_MIB
 
-static size_t count_lanes(const cli_batch *batch, int threads)
+static size_t count_lanes(const cli_batch *batch, size_t chunk_bytes, int threads)
 {
     struct rlimit files;
     size_t lanes = GV_MIN((size_t)threads * LANES_A_THREAD, batch->corpus->count);
-    lanes = GV_MIN(lanes, ALL_LANES_BYTES / (CHUNK_BYTES + cli_lane_overhead(batch->settings)));
+    lanes = GV_MIN(lanes, ALL_LANES_BYTES / (chunk_bytes + cli_lane_overhead(batch->settings)));
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         lanes = GV_MIN(lanes, (GV_MAX(files.rlim_cur, SPARE_FILES) - SPARE_FILES) / FILES_A_LANE);
     return GV_MAX(lanes, 1);
@@ -77,9 +77,9 @@ static gv_status run_rounds(cli_batch *batch, cli_engine *engine, cli_lane *lane
 static gv_status run_lanes(cli_batch *batch, cli_engine *engine, cli_lane_source *source)
 {
     const gv_stft_options *options = &batch->settings->stft;
-    size_t count = count_lanes(batch, engine->dispatcher->threads);
-    size_t share = ALL_LANES_BYTES / count - cli_lane_overhead(batch->settings);
-    size_t frames = cli_chunk_frames_within(options, GV_MIN(share, 4 * CHUNK_BYTES));
+    int threads = engine->dispatcher->threads;
+    size_t frames = cli_chunk_capacity(options, CHUNK_BYTES, threads);
+    size_t count = count_lanes(batch, cli_chunk_bytes(options, frames), threads);
     cli_lane *lanes = calloc(count, sizeof *lanes);
     if (!lanes)
         return gv_fail_memory();

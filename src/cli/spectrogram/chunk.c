@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, FRAMES_A_THREAD = 64 };
 
 size_t cli_chunk_bytes(const gv_stft_options *options, size_t frames)
 {
@@ -12,10 +12,16 @@ size_t cli_chunk_bytes(const gv_stft_options *options, size_t frames)
     return (cli_chunk_span(options, frames) + values) * sizeof(float);
 }
 
-size_t cli_chunk_frames_within(const gv_stft_options *options, size_t bytes)
+static size_t frames_within(const gv_stft_options *options, size_t bytes)
 {
     size_t first = cli_chunk_bytes(options, 1), further = cli_chunk_bytes(options, 2) - first;
     return bytes <= first ? 1 : 1 + (bytes - first) / further;
+}
+
+size_t cli_chunk_capacity(const gv_stft_options *options, size_t bytes, int threads)
+{
+    size_t wanted = gv_round_up(frames_within(options, bytes), FRAMES_A_THREAD * (size_t)threads);
+    return GV_MIN(wanted, frames_within(options, CLI_LARGEST_CHUNK_BYTES));
 }
 
 static float *allocate_floats(size_t count)

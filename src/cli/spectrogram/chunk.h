@@ -25,8 +25,10 @@ static inline size_t cli_chunk_span(const gv_stft_options *options, size_t frame
 /* The samples and values of so many frames. */
 size_t cli_chunk_bytes(const gv_stft_options *options, size_t frames);
 
-/* The frames that fit into `bytes`; at least 1. */
-size_t cli_chunk_frames_within(const gv_stft_options *options, size_t bytes);
+#define CLI_LARGEST_CHUNK_BYTES (24 * GV_MIB)
+
+/* A capacity of about `bytes`, or more if the threads need more frames to fill their SIMD lanes. */
+size_t cli_chunk_capacity(const gv_stft_options *options, size_t bytes, int threads);
 
 /* Follow it with cli_chunk_free, whatever it returns. */
 gv_status cli_chunk_allocate(const gv_stft_options *options, size_t capacity, cli_chunk *chunk);

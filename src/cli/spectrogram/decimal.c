@@ -1,5 +1,6 @@
 #include "cli/spectrogram/decimal.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -25,19 +26,15 @@ static int estimate_exponent(double size)
     return (binary + 4096) * 1233 / 4096 - 1233;
 }
 
-static uint64_t leading_digits(double size, int exponent)
+/* Splits a number into halves, quarters and single digits, all side by side in one word. */
+static char *write_eight_digits(char *text, uint32_t number)
 {
-    return (uint64_t)llrint(size * power_of_ten(DECIMALS - exponent));
-}
-
-static char *write_four(char *text, uint32_t number)
-{
-    uint32_t high = number / 100, low = number % 100;
-    *text++ = (char)('0' + high / 10);
-    *text++ = (char)('0' + high % 10);
-    *text++ = (char)('0' + low / 10);
-    *text++ = (char)('0' + low % 10);
-    return text;
+    uint64_t halves = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t hundreds = halves * 10486 >> 20 & 0x7F0000007F; /* 10486 / 2^20 is 1 / 100 */
+    uint64_t quarters = hundreds | (halves - 100 * hundreds) << 16;
+    uint64_t tens = quarters * 103 >> 10 & 0xF000F000F000F; /* 103 / 2^10 is 1 / 10 */
+    uint64_t characters = htole64((tens | (quarters - 10 * tens) << 8) + 0x3030303030303030);
+    return mempcpy(text, &characters, sizeof characters);
 }
 
 char *cli_decimal_write(char *text, float value)
@@ -51,12 +48,14 @@ char *cli_decimal_write(char *text, float value)
         return mempcpy(text, "0", 1);
 
     int exponent = estimate_exponent(size);
-    exponent += leading_digits(size, exponent) >= 1000000000;
-    uint32_t digits = (uint32_t)leading_digits(size, exponent);
+    double scaled = size * power_of_ten(DECIMALS - exponent);
+    int too_long = scaled >= 1e9 - 0.5;
+    uint32_t digits =
+        (uint32_t)(scaled * power_of_ten(-too_long) + 0.5); /* NOLINT: never negative */
+    exponent += too_long;
     *text++ = (char)('0' + digits / 100000000);
     *text++ = '.';
-    text = write_four(text, digits / 10000 % 10000);
-    text = write_four(text, digits % 10000);
+    text = write_eight_digits(text, digits % 100000000);
 
     int magnitude = exponent < 0 ? -exponent : exponent;
     *text++ = 'e';

@@ -27,6 +27,12 @@ static void merge_pairs(cli_overview *overview)
 static void add_frame(const cli_overview *overview, const float *restrict values,
                       float *restrict column)
 {
+    if (overview->rows == overview->bins && !overview->is_magnitude) {
+#pragma omp simd
+        for (size_t row = 0; row < overview->rows; row++)
+            column[row] += values[row];
+        return;
+    }
     for (size_t row = 0, bin = 0; row < overview->rows; row++) {
         float sum = 0;
         for (; bin < overview->first_bin[row + 1]; bin++)

@@ -6,11 +6,8 @@
 
 #include <math.h>
 
-/* Small chunks stay in cache from stage to stage; large frames need more to fill every thread's
- * SIMD lanes. The pipeline holds CLI_PIPELINE_SLOTS of them. */
-#define USUAL_CHUNK_BYTES (4 * GV_MIB)
-#define LARGEST_CHUNK_BYTES (24 * GV_MIB)
-enum { FRAMES_A_THREAD = 64 };
+/* Small enough to stay in cache from stage to stage. */
+#define CHUNK_BYTES (4 * GV_MIB)
 
 typedef struct stream {
     cli_conversion conversion;
@@ -46,18 +43,11 @@ static gv_status write_chunk(void *context, size_t slot)
     return cli_conversion_write(&run->conversion, &run->chunks[slot]);
 }
 
-static size_t chunk_frames(const gv_stft_options *options, int threads)
-{
-    size_t usual = cli_chunk_frames_within(options, USUAL_CHUNK_BYTES);
-    size_t largest = cli_chunk_frames_within(options, LARGEST_CHUNK_BYTES);
-    return GV_MIN(gv_round_up(usual, FRAMES_A_THREAD * (size_t)threads), largest);
-}
-
 static gv_status convert(stream *run, const gv_stft_options *options)
 {
     cli_dispatcher *dispatcher = run->engine->dispatcher;
     uint64_t samples = cli_audio_describe(run->conversion.audio)->samples;
-    size_t frames = chunk_frames(options, dispatcher->threads);
+    size_t frames = cli_chunk_capacity(options, CHUNK_BYTES, dispatcher->threads);
     for (size_t slot = 0; slot < CLI_PIPELINE_SLOTS; slot++)
         GV_TRY(cli_chunk_allocate(options, frames, &run->chunks[slot]));
 
