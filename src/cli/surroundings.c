@@ -29,7 +29,7 @@ static bool is_given_a_part_of_the_host(void)
 /* The bus can be held against CUDA only if it has CUDA's own GPUs, which a sandbox's need not. */
 static void list_from_pci(const json_t *devices, json_t *listed)
 {
-    json_t *gpus = NULL, *each;
+    json_t *gpus = cli_setup_pci_gpus(), *each;
     bool comparable = true;
     size_t i;
     json_array_foreach (devices, i, each)
@@ -87,7 +87,7 @@ void cli_surroundings_read(const cli_arguments *arguments, const json_t *report,
     /* Under MIG a process gets one instance, however many boards there are. */
     bool masked = getenv("CUDA_VISIBLE_DEVICES") || cli_has(arguments, OPTION_DEVICE) ||
                   any_has_mig(devices) || any_has_mig(json_object_get(source, "nvml_only"));
-    *surroundings = (cli_surroundings){.listed_gpus = json_array(), .xids = NULL};
+    *surroundings = (cli_surroundings){.listed_gpus = json_array(), .xids = cli_setup_xids()};
     if (!masked) {
         list_from_nvml(source, surroundings->listed_gpus);
         judging->nvml_count = (size_t)gv_json_get_integer(source, "nvml_count", 0);

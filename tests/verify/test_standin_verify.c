@@ -74,14 +74,21 @@ TEST(each_fault_is_found_and_named)
 
 TEST(an_h100_that_poses_as_an_h200_is_exposed)
 {
-    const program_result *run = run_program(
-        "STANDIN_DEVICES=h100 LD_AUDIT=%s/tests/pose_as_h200.so gpuvet verify --json --expect H200",
-        program_folder());
-    assert_exit(run, 1);
-    assert_string_equal(verdict_at(run->json, "name"), "NVIDIA H200");
-    assert_contains(evidence_of(run, "identity-capacity"), "found: 79.");
-    assert_contains(evidence_of(run, "expect-name"), "H200");
-    assert_string_equal(verdict_at(run->json, "likely_models/0"), "H100 80GB HBM3");
+    static const struct {
+        const char *setting, *id, *evidence;
+    } lies[] = {{"", "identity-capacity", "found: 79."},
+                {"SHIM_TRUE_FREE_MEMORY=1", "identity-cache", "from 52."}};
+    for (size_t i = 0; i < GV_COUNT(lies); i++) {
+        const program_result *run =
+            run_program("%s STANDIN_DEVICES=h100 LD_AUDIT=%s/tests/pose_as_h200.so "
+                        "gpuvet verify --json --expect H200",
+                        lies[i].setting, program_folder());
+        assert_exit(run, 1);
+        assert_string_equal(verdict_at(run->json, "name"), "NVIDIA H200");
+        assert_contains(evidence_of(run, lies[i].id), lies[i].evidence);
+        assert_contains(evidence_of(run, "expect-name"), "H200");
+        assert_string_equal(verdict_at(run->json, "likely_models/0"), "H100 80GB HBM3");
+    }
 }
 
 TEST(one_gpu_of_eight_is_missed_unless_it_is_masked)

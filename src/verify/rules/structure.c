@@ -12,7 +12,10 @@ static const double usual_copy_share = 0.88;
 
 /* The latency has stepped up where it has come this far from a hit towards a miss. */
 static const double step_height = 0.9, smallest_step_ratio = 1.2;
-static const double cache_share = 0.4;
+
+/* Where that step must lie at least, as a share of the reported cache. Hopper's is sharp, at 1.05;
+ * of another chip's cache one SM may reach only half. */
+static const double cache_share = 0.4, hopper_cache_share = 0.95;
 
 static gv_finding *judge_sms(gv_case *gpu, gv_traits *traits)
 {
@@ -103,8 +106,9 @@ static gv_finding *judge_cache(gv_case *gpu, gv_traits *traits)
     double share = gv_case_figure(gpu, "l2_cache_mib", step / GV_MIB, claimed / GV_MIB);
     if (!isnan(step) && gpu->identity == GV_IDENTITY_MISMATCH)
         traits->l2_bytes = step;
+    double least = traits->cc == 90 ? hopper_cache_share : cache_share;
     /* Other work on the GPU evicts our lines. */
-    if (!(share < cache_share) || gpu->shared || gv_device_flag(&gpu->claims, GV_PROP_BUSY))
+    if (!(share < least) || gpu->shared || gv_device_flag(&gpu->claims, GV_PROP_BUSY))
         return NULL;
     gv_finding *finding =
         gv_case_mismatch(gpu, "identity-cache", "it has a smaller L2 cache than it reports");
@@ -121,6 +125,9 @@ gv_finding *gv_rule_structure(gv_case *gpu, gv_traits *traits)
     gv_finding *cache = judge_cache(gpu, traits);
     if (sms || capacity || cache) {
         /* It has lied once, so only measurements say what it is. */
+        if (!capacity && !(gv_case_number(gpu, "memory", "tested_bytes") >=
+                           capacity_share * traits->memory_bytes))
+            traits->memory_bytes = NAN;
         traits->pci_id = 0;
         traits->bus_bits = NAN;
         traits->clock_mhz = gv_case_number(gpu, "fp32", "clock_hz") / 1e6;

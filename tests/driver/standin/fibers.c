@@ -102,7 +102,8 @@ static void fiber_main(void)
 
 static void begin(fiber *fresh)
 {
-    ucontext_t context;
+    /* Not on the stack: this call never returns, and would leave ASan's guards there. */
+    static _Thread_local ucontext_t context;
     fresh->stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (fresh->stack == MAP_FAILED || getcontext(&context) != 0)

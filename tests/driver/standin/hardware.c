@@ -40,12 +40,12 @@ double standin_link_rate(const standin_device *device)
     return standin_number(device, "link_bytes_per_second", 50e9);
 }
 
-/* As on an H100: half of the cache is near, and the misses begin a little before its end. */
+/* As on an H100: half of the cache is near, and the misses begin at its end. */
 double standin_load_cycles(const standin_device *device, double working_set_bytes)
 {
     double filled = working_set_bytes / standin_real(device, "l2_cache_size", 1);
-    double missed = fmin(fmax((filled - 0.85) / 0.25, 0), 1);
-    return filled < 0.45 ? 285 : 520 + 160 * missed;
+    double missed = fmin(fmax((filled - 0.98) / 0.1, 0), 1);
+    return filled < 0.5 ? 313 : 559 + 158 * missed;
 }
 
 /* One file stands for the chips that are really there, and higher addresses map it again. */
