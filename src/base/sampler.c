@@ -16,7 +16,7 @@ gv_timing gv_timing_of(double *samples, size_t count)
 {
     qsort(samples, count, sizeof *samples, compare_doubles);
     /* The rank of the true median is binomial, so this needs no assumption about the noise. */
-    double outside = floor(((double)count - 1.96 * sqrt((double)count)) / 2);
+    double outside = round(((double)count - 1.96 * sqrt((double)count)) / 2);
     size_t skipped = (size_t)fmax(0, outside - 1);
     return (gv_timing){.seconds = (samples[(count - 1) / 2] + samples[count / 2]) / 2,
                        .low = samples[skipped],
@@ -39,6 +39,8 @@ static gv_status take_turn(const gv_contender *contender, bool back_to_back, dou
 {
     const double short_work_seconds = 5e-3, burst_seconds = 1e-4;
     const int most_runs = 1000;
+    if (contender->prepare)
+        contender->prepare(contender->context);
     GV_TRY(run_once(contender, seconds));
     if (!back_to_back || *seconds >= short_work_seconds)
         return GV_OK;

@@ -18,7 +18,8 @@ typedef struct gv_contender {
     /* Does the work once. It may set *seconds from a better clock; if not, the call is timed. */
     gv_status (*run)(void *context, double *seconds);
     void *context;
-    gv_timing timing; /* the result */
+    void (*prepare)(void *context); /* before each turn, untimed; may be NULL */
+    gv_timing timing;               /* the result */
 } gv_contender;
 
 /* Zero means the default. */

@@ -10,10 +10,9 @@
 
 static gv_status read_plan(const cli_arguments *arguments, cli_race_plan *plan)
 {
-    *plan =
-        (cli_race_plan){.workloads = {{.id = GV_WORKLOAD_STFT}, {.id = GV_WORKLOAD_UPPER}},
-                        .workload_count = 2,
-                        .sweep = {.max_bytes = 512 * GV_MIB, .ratio = 4, .budget_seconds = 2.5}};
+    *plan = (cli_race_plan){.workloads = {{.id = GV_WORKLOAD_STFT}, {.id = GV_WORKLOAD_UPPER}},
+                            .workload_count = 2,
+                            .sweep = {.max_bytes = 512 * GV_MIB, .ratio = 4, .budget_seconds = 4}};
     GV_TRY(cli_races_configure(arguments, plan));
     plan->sweep.budget_seconds /= (double)plan->workload_count;
     return GV_OK;
@@ -135,7 +134,7 @@ const cli_command cli_command_check = {
                 {.id = OPTION_CATALOG},
                 {.id = OPTION_MEMORY},
                 {OPTION_MAX, "the most input and output together in a race (512MiB)"},
-                {OPTION_BUDGET, "about how long to race each model of GPU (2.5s)"},
+                {OPTION_BUDGET, "about how long to race each model of GPU (4s)"},
                 {OPTION_THREADS, "this many CPU threads (the best count for each size)"},
                 {.id = OPTION_TIMEOUT},
                 {.id = OPTION_STRICT},

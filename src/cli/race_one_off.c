@@ -77,15 +77,15 @@ static gv_status measure_point(const cli_race_plan *plan, int ordinal,
 }
 
 /* Start-up makes the curve flat until the last sizes, and each sample costs half a second: so
- * only the smallest size, the largest and a quarter of it. Lines between them are straight. */
+ * only the smallest size, the largest, a quarter and a 32nd of it. Lines between are straight. */
 gv_status cli_races_one_off(const cli_race_plan *plan, int ordinal, json_t *race)
 {
     const json_t *points = json_object_get(race, "points");
     size_t count = json_array_size(points);
     gv_sampler_options sampling = {
-        .budget_seconds = share_of_budget * plan->sweep.budget_seconds / 3, .tolerance = 0.05};
+        .budget_seconds = share_of_budget * plan->sweep.budget_seconds / 4, .tolerance = 0.05};
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || i + 3 == count || i + 1 == count)
+        if (i == 0 || i + 6 == count || i + 3 == count || i + 1 == count)
             GV_TRY(measure_point(plan, ordinal, &sampling, json_array_get(points, i)));
         /* The first process has filled the driver's cache of compiled kernels. */
         sampling.skip_warm_up = true;

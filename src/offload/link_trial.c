@@ -1,5 +1,7 @@
 #include "offload/link_trial.h"
 
+#include "offload/team.h"
+
 static gv_status launch_nothing(void *context, gv_cu_pointer in, size_t items, gv_cu_pointer out,
                                 gv_cu_stream stream)
 {
@@ -7,7 +9,7 @@ static gv_status launch_nothing(void *context, gv_cu_pointer in, size_t items, g
     return GV_OK;
 }
 
-gv_status gv_link_trial_run(void *context, double *seconds)
+static gv_status copy(void *context, double *seconds)
 {
     const gv_link_trial *trial = context;
     size_t bytes = GV_MAX(trial->in_bytes, trial->out_bytes), item = GV_MIN(bytes, 16 * GV_KIB);
@@ -21,4 +23,14 @@ gv_status gv_link_trial_run(void *context, double *seconds)
                            .launch = launch_nothing};
     (void)seconds;
     return gv_staging_run(trial->staging, &work);
+}
+
+static void spread_threads(void *context)
+{
+    gv_team_spread(((gv_link_trial *)context)->threads);
+}
+
+gv_contender gv_link_trial_contender(gv_link_trial *trial)
+{
+    return (gv_contender){.run = copy, .context = trial, .prepare = spread_threads};
 }

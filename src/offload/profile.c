@@ -25,12 +25,13 @@ typedef struct bench {
 
 static gv_status measure_link(bench *on, const void *in, void *out, gv_link_rates *rates)
 {
-    gv_link_trial trials[] = {{on->staging, in, on->bytes, out, 0},
-                              {on->staging, in, 0, out, on->bytes},
-                              {on->staging, in, on->bytes, out, on->bytes}};
+    int threads = gv_host_get()->threads;
+    gv_link_trial trials[] = {{on->staging, threads, in, on->bytes, out, 0},
+                              {on->staging, threads, in, 0, out, on->bytes},
+                              {on->staging, threads, in, on->bytes, out, on->bytes}};
     gv_contender sides[GV_COUNT(trials)];
     for (size_t i = 0; i < GV_COUNT(trials); i++)
-        sides[i] = (gv_contender){.run = gv_link_trial_run, .context = &trials[i]};
+        sides[i] = gv_link_trial_contender(&trials[i]);
     GV_TRY(gv_sample(sides, GV_COUNT(sides), &on->sampling));
     double bytes = (double)on->bytes;
     *rates = (gv_link_rates){.in = bytes / sides[0].timing.seconds,

@@ -2,7 +2,7 @@
 
 #include "offload/link_trial.h"
 
-static const double share_of_budget = 0.3;
+static const double share_of_budget = 0.25;
 
 /* The same data in three places, each sized for the largest point. */
 typedef struct track {
@@ -80,8 +80,8 @@ static gv_status race_against(track *race, gv_runner *on_cpu, json_t *point)
     GV_TRY(gv_trial_check(&ordinary, host->expected,
                           "from ordinary memory the GPU disagrees with the CPU"));
 
-    gv_contender sides[] = {{.run = gv_trial_run, .context = &cpu},
-                            {.run = gv_trial_run, .context = &ordinary},
+    gv_contender sides[] = {gv_trial_contender(&cpu),
+                            gv_trial_contender(&ordinary),
                             {.run = gv_trial_run, .context = &pinned},
                             {.run = run_resident, .context = race}};
     GV_TRY(gv_sample(sides, GV_COUNT(sides), &race->sampling));
@@ -123,15 +123,16 @@ static gv_status copy_out(void *context, double *seconds)
 static gv_status break_down(track *race, const json_t *point, json_t *breakdown)
 {
     const gv_buffers *host = &race->ordinary;
-    gv_link_trial in = {race->staging, host->in, race->in_bytes, race->pinned_in, 0};
-    gv_link_trial out = {race->staging, host->in, 0, host->out, race->out_bytes};
+    int threads = race->on_gpu.threads;
+    gv_link_trial in = {race->staging, threads, host->in, race->in_bytes, race->pinned_in, 0};
+    gv_link_trial out = {race->staging, threads, host->in, 0, host->out, race->out_bytes};
     gv_contender steps[] = {{.run = allocate_and_free, .context = race},
                             {.run = copy_in, .context = race},
                             {.run = copy_out, .context = race}};
     /* Only a plug-in's data goes by the driver's plain copies. */
     if (!race->workload->plugin) {
-        steps[1] = (gv_contender){.run = gv_link_trial_run, .context = &in};
-        steps[2] = (gv_contender){.run = gv_link_trial_run, .context = &out};
+        steps[1] = gv_link_trial_contender(&in);
+        steps[2] = gv_link_trial_contender(&out);
     }
     GV_TRY(gv_sample(steps, GV_COUNT(steps), &race->sampling));
     gv_json_set_number(breakdown, "allocation_seconds", steps[0].timing.seconds);

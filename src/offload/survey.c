@@ -48,7 +48,7 @@ static gv_status time_threads(survey *state, size_t size, int threads, bool is_f
     gv_runner runner;
     const gv_buffers *buffers = &state->buffers;
     gv_trial trial = {&runner, buffers->in, size, is_first ? buffers->expected : buffers->out};
-    gv_contender contender = {.run = gv_trial_run, .context = &trial};
+    gv_contender contender = gv_trial_contender(&trial);
     gv_sampler_options options = {.budget_seconds = state->budget_per_count,
                                   .tolerance = 0.05,
                                   .min_samples = state->best.seconds > long_run_seconds ? 1 : 3,
@@ -74,7 +74,7 @@ static gv_status find_best_threads(survey *state, size_t size)
         gv_timing timing;
         GV_TRY(time_threads(state, size, threads, threads == first, &timing));
         /* More threads must earn their place by more than the noise. */
-        if (threads == first || timing.seconds < 0.97 * state->best.seconds) {
+        if (threads == first || timing.seconds < 0.97 * state->best.low) {
             state->best = timing;
             state->best_threads = threads;
         }

@@ -1,5 +1,7 @@
 #include "offload/sweep.h"
 
+#include "offload/team.h"
+
 const char *gv_case_key(gv_case which)
 {
     static const char *const keys[GV_CASE_COUNT] = {"one_off", "ordinary", "pinned", "resident"};
@@ -62,6 +64,16 @@ gv_status gv_trial_run(void *context, double *seconds)
     const gv_trial *trial = context;
     (void)seconds;
     return gv_runner_run(trial->runner, trial->in, trial->size, trial->out);
+}
+
+static void spread_threads(void *context)
+{
+    gv_team_spread(((gv_trial *)context)->runner->threads);
+}
+
+gv_contender gv_trial_contender(gv_trial *trial)
+{
+    return (gv_contender){.run = gv_trial_run, .context = trial, .prepare = spread_threads};
 }
 
 static gv_status run_poisoned(gv_trial *trial, int poison)

@@ -50,6 +50,9 @@ typedef struct gv_trial {
 
 gv_status gv_trial_run(void *context, double *seconds);
 
+/* With the runner's threads made ready before each turn. */
+gv_contender gv_trial_contender(gv_trial *trial);
+
 /* Poisons the output and runs, giving what later outputs are compared with. */
 gv_status gv_trial_make_expected(gv_trial *trial);
 

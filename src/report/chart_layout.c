@@ -135,7 +135,9 @@ gv_label gv_unit_format(gv_unit unit, double value)
         return gv_format_number(value);
     int thousands = (int)(log10(value) / 3 + 1e-9);
     gv_label label = gv_format_number(value / pow(1000, thousands));
-    label.text[strlen(label.text)] = " kMGTP"[thousands];
+    size_t length = strlen(label.text);
+    label.text[length] = " kMGTP"[thousands];
+    label.text[length + 1] = '\0';
     return label;
 }
 

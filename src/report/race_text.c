@@ -1,6 +1,7 @@
 #include "report/race_text.h"
 
 #include "report/chart.h"
+#include "report/chart_layout.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,19 +38,11 @@ static gv_label label_of(const char *text)
 
 gv_label gv_race_size_label(const json_t *race, double size)
 {
-    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
-    size_t power = 0;
+    char text[128];
     if (gv_race_counts_bytes(race))
         return gv_format_bytes(size);
-    size = round(size);
-    for (; size >= (power ? 999.5 : 1e4) && power + 1 < GV_COUNT(prefixes); power++)
-        size /= 1000;
-    char text[128];
-    if (power == 0)
-        snprintf(text, sizeof text, "%.0f %.64s", size, unit_of(race));
-    else
-        snprintf(text, sizeof text, "%s%s %.64s", gv_format_number(size).text, prefixes[power],
-                 unit_of(race));
+    snprintf(text, sizeof text, "%s %.64s", gv_unit_format(GV_UNIT_NUMBER, round(size)).text,
+             unit_of(race));
     return label_of(text);
 }
 

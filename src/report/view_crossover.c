@@ -23,17 +23,19 @@ static void add_range_cell(json_t *table, const json_t *race, const json_t *foun
 {
     double low = gv_json_get_number(found, "low_size");
     double high = gv_json_get_number(found, "high_size");
+    gv_label from = gv_race_size_label(race, low), to = gv_race_size_label(race, high);
+    if (!gv_race_counts_bytes(race)) /* the unit stands in the cell before */
+        from.text[strcspn(from.text, " ")] = to.text[strcspn(to.text, " ")] = '\0';
     if (isnan(low) || low == high)
         gv_page_cell(table, "-");
     else
-        gv_page_cell(table, "%s to %s", gv_race_size_label(race, low).text,
-                     isnan(high) ? "never" : gv_race_size_label(race, high).text);
+        gv_page_cell(table, "%s to %s", from.text, isnan(high) ? "never" : to.text);
 }
 
 static void add_crossovers(gv_page *page, const json_t *race)
 {
     json_t *table = gv_page_table(page, "lllr");
-    gv_page_cells(table, "case", "GPU wins from", "could be", "last speed-up", NULL);
+    gv_page_cells(table, "case", "GPU wins from", "could be", "speed-up", NULL);
     for (gv_case which = 0; which < GV_CASE_COUNT; which++) {
         const json_t *found = gv_race_crossover(race, which);
         double speedup =
@@ -132,7 +134,8 @@ static void add_race(gv_page *page, const json_t *report, const json_t *race)
     add_breakdown(page, race);
     add_points(page, race);
     gv_page_paragraph(page,
-                      "Medians of checked runs%s. On both sides a one-off run is a new process; "
+                      "The speed-up is at the largest size. Times are medians of checked runs%s. "
+                      "On both sides a one-off run is a new process; "
                       "other runs repeat on the same buffers, so what fits a cache stays in it.",
                       fixed ? "" : ", with the CPU at its best thread count for each size");
 }

@@ -68,7 +68,7 @@ TEST(one_off_runs_come_before_the_race_holds_a_context)
                     log, log);
     assert_true(strtol(run->out, NULL, 10) >= 5);
     assert_contains(run->err, "data on the GPU");
-    assert_contains(run->err, "a new process");
+    assert_contains(run->err, "tear-down");
 }
 
 TEST(a_plug_in_with_a_wrong_result_is_refused)

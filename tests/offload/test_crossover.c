@@ -75,6 +75,20 @@ static double crosses_at_ten_million(double size)
     return 9 + 1e-7 * size;
 }
 
+TEST(the_interval_of_a_median_has_the_ranks_of_the_binomial_table)
+{
+    static const int ranks[][2] = {{3, 1}, {8, 1}, {9, 2}, {11, 2}, {12, 3}, {15, 4}, {100, 40}};
+    double samples[100];
+    for (size_t row = 0; row < GV_COUNT(ranks); row++) {
+        int count = ranks[row][0], rank = ranks[row][1];
+        for (int i = 0; i < count; i++)
+            samples[i] = count - i;
+        gv_timing timing = gv_timing_of(samples, (size_t)count);
+        assert_near(timing.low, rank, 0);
+        assert_near(timing.high, count + 1 - rank, 0);
+    }
+}
+
 TEST(exact_timings_give_the_exact_size)
 {
     assert_near(race(crosses_at_3000, 0, 0).size, 3000, 1e-6);
@@ -91,7 +105,7 @@ TEST(noisy_timings_give_a_range_that_holds_the_answer)
         assert_true(isnan(found.earlier_win) && isnan(found.extrapolated));
         ties += found.near_tie;
     }
-    assert_in_range(ties, 0, SEEDS / 4);
+    assert_in_range(ties, 0, SEEDS / 20);
 }
 
 TEST(never_is_an_answer_and_is_not_extrapolated)
@@ -219,6 +233,7 @@ TEST(decibels_may_differ_only_where_there_is_no_power)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_interval_of_a_median_has_the_ranks_of_the_binomial_table),
         cmocka_unit_test(exact_timings_give_the_exact_size),
         cmocka_unit_test(noisy_timings_give_a_range_that_holds_the_answer),
         cmocka_unit_test(never_is_an_answer_and_is_not_extrapolated),
