@@ -81,9 +81,9 @@ static gv_status take_turn(void *context, double *seconds)
 }
 
 /* Doubles the size until all cores together need long enough for it. */
-static gv_status choose_size(const gv_buffers *buffers, size_t largest, team *all_cores)
+static gv_status choose_size(const gv_workload *workload, const gv_buffers *buffers, size_t largest,
+                             team *all_cores)
 {
-    const gv_workload *workload = all_cores->runner.workload;
     gv_trial *trial = &all_cores->trial;
     *trial = (gv_trial){&all_cores->runner, buffers->in, workload->min_size, buffers->out};
     for (;; trial->size *= 2) {
@@ -134,7 +134,7 @@ gv_status gv_scaling_measure(const gv_workload *workload, const gv_sweep *sweep,
         if (scaling->points[i].threads == scaling->cores)
             all_cores = &teams[i];
     }
-    GV_TRY_CLEANUP(choose_size(&buffers, largest, all_cores));
+    GV_TRY_CLEANUP(choose_size(workload, &buffers, largest, all_cores));
     scaling->size = all_cores->trial.size;
     status = time_teams(scaling, teams, &buffers, deadline);
 cleanup:
