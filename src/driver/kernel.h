@@ -8,6 +8,9 @@
 /* The oldest capabilities that our kernels run on, as 10 x major + minor. */
 enum { GV_KERNEL_OLDEST_CC = 20, GV_KERNEL_OLDEST_FFT_CC = 30 };
 
+/* Kernels built for 2.0 keep its limit on every GPU. Only the FFT kernels may have more. */
+enum { GV_KERNEL_MAX_BLOCKS = 65535 };
+
 typedef struct gv_kernel {
     const gv_gpu *gpu;
     const char *name;
@@ -16,7 +19,7 @@ typedef struct gv_kernel {
 } gv_kernel;
 
 typedef struct gv_launch {
-    unsigned blocks; /* at most 65535 before capability 3.0 */
+    unsigned blocks;
     unsigned threads;
     size_t shared_bytes; /* dynamic */
     gv_cu_stream stream;

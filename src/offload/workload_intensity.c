@@ -85,10 +85,11 @@ static gv_status launch_all(void *context, gv_cu_pointer in, size_t count, gv_cu
                             gv_cu_stream stream)
 {
     const intensity_plan *plan = context;
-    const size_t tile = GV_INTENSITY_THREADS * GV_INTENSITY_CHAINS_PER_THREAD, most_blocks = 65535;
+    const size_t tile = GV_INTENSITY_THREADS * GV_INTENSITY_CHAINS_PER_THREAD;
     /* Tens of milliseconds a launch, for a display's watchdog, but enough to fill every SM. */
     size_t blocks_per_sm = GV_MAX(((size_t)1 << 30) / (plan->size * tile), 8);
-    size_t piece = tile * GV_MIN(blocks_per_sm * (size_t)plan->kernel.gpu->sm_count, most_blocks);
+    size_t piece =
+        tile * GV_MIN(blocks_per_sm * (size_t)plan->kernel.gpu->sm_count, GV_KERNEL_MAX_BLOCKS);
     for (size_t first = 0; first < count; first += piece) {
         gv_intensity_arguments args =
             piece_of(in, out, first, GV_MIN(piece, count - first), plan->size);

@@ -111,6 +111,31 @@ TEST(the_gpu_matches_it_on_device_memory)
     gv_gpu_close(&gpu);
 }
 
+TEST(more_tiles_than_a_grid_has_blocks_are_all_done)
+{
+    if (test_must_be_small())
+        skip_because("it needs a real GPU at full speed");
+    size_t usable;
+    gv_upper *plan;
+    gv_cu_pointer letters;
+    assert_ok(gv_gpu_open(0, &gpu));
+    assert_ok(gv_gpu_enter(&gpu));
+    assert_ok(gv_gpu_usable_memory(&gpu, &usable));
+    size_t bytes = GV_MIN(usable / 2, 4 * GV_GIB + 5);
+    assert_ok(gv_gpu_allocate(&gpu, bytes, &letters));
+    assert_int_equal(gpu.cuda->fill_async(letters, 'q', bytes, NULL), GV_CU_SUCCESS);
+    assert_ok(gv_upper_create(&(gv_upper_options){.backend = GV_BACKEND_CUDA}, &plan));
+    assert_ok(gv_upper_run_device(plan, (void *)letters, bytes, (void *)letters, NULL));
+    for (size_t part = 0; part <= 8; part++) {
+        assert_ok(gv_gpu_copy_out(&gpu, out, letters + part * (bytes - GV_MIB) / 8, GV_MIB));
+        assert_true(out[0] == 'Q' && memcmp(out, out + 1, GV_MIB - 1) == 0);
+    }
+    gv_upper_destroy(plan);
+    gv_gpu_free(&gpu, letters);
+    gv_gpu_leave(&gpu);
+    gv_gpu_close(&gpu);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +143,7 @@ int main(void)
         cmocka_unit_test(every_instruction_set_matches_it),
         cmocka_unit_test(the_gpu_matches_it_from_ordinary_memory),
         cmocka_unit_test(the_gpu_matches_it_on_device_memory),
+        cmocka_unit_test(more_tiles_than_a_grid_has_blocks_are_all_done),
     };
     return cmocka_run_group_tests(tests, make_text, free_text);
 }

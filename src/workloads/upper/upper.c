@@ -78,8 +78,7 @@ static gv_status launch(void *context, gv_cu_pointer in, size_t bytes, gv_cu_poi
 {
     const gv_upper *plan = context;
     size_t tile = (size_t)GV_UPPER_THREADS * GV_UPPER_VECTORS_PER_THREAD * GV_UPPER_VECTOR_BYTES;
-    size_t max_blocks = plan->gpu.cc < 30 ? 65535 : INT32_MAX;
-    gv_launch shape = {.blocks = (unsigned)GV_MIN(gv_divide_up(bytes, tile), max_blocks),
+    gv_launch shape = {.blocks = (unsigned)GV_MIN(gv_divide_up(bytes, tile), GV_KERNEL_MAX_BLOCKS),
                        .threads = GV_UPPER_THREADS,
                        .stream = stream};
     return gv_kernel_launch(&plan->kernel, shape, &(gv_upper_arguments){in, out, bytes});

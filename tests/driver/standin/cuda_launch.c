@@ -2,6 +2,7 @@
 #include "hardware.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,7 @@ static const double launch_seconds = 4e-6;
 struct CUfunc_st {
     const standin_kernel *kernel;
     size_t max_dynamic_shared;
+    unsigned max_blocks;
 };
 
 struct CUmod_st {
@@ -30,6 +32,8 @@ gv_cu_result cuModuleLoadData(gv_cu_module *module, const void *image)
     if (!*module)
         return GV_CU_OUT_OF_MEMORY;
     (*module)->ptx = image;
+    /* The limit is that of the target, on whatever GPU the code runs. */
+    (*module)->function.max_blocks = strncmp(target, ".target sm_2", 12) == 0 ? 65535 : INT_MAX;
     return GV_CU_SUCCESS;
 }
 
@@ -104,8 +108,8 @@ gv_cu_result cuLaunchKernel(gv_cu_function function, unsigned grid_x, unsigned g
     STANDIN_ENTER_CONTEXT();
     (void)stream;
     if (grid_y * grid_z * block_y * block_z != 1 || extra || grid_x == 0 || block_x == 0 ||
-        grid_x > standin_number(device, "max_grid_dim_x", 0) ||
-        block_x > function->kernel->max_threads || shared_bytes > function->max_dynamic_shared)
+        grid_x > function->max_blocks || block_x > function->kernel->max_threads ||
+        shared_bytes > function->max_dynamic_shared)
         return GV_CU_INVALID_VALUE;
 
     standin_coordinates grid = {.threads = block_x, .blocks = grid_x, .shared_bytes = shared_bytes};

@@ -7,19 +7,20 @@
 #include "workloads/stft/cpu/kernel.h"
 #include "workloads/stft/cpu/vectors.h"
 
+enum { BATCH = GV_STFT_STRAND_UNIT };
+
 GV_INLINE void deal_strands(conveyor *belt, const gv_stft_recipe *recipe, const float *samples,
                             gv_complex *strands)
 {
     const gv_vector *window = GV_TABLE(gv_vector, recipe, recipe->window);
-    for (size_t first = 0, length = recipe->length.value; first < length; first += GV_LANES) {
+    const gv_complex *end = strands + recipe->length.value;
+    for (; strands < end; conveyor_advance(belt, BATCH)) {
         GV_UNROLL
-        for (size_t j = 0; j < GV_LANES; j++) {
-            size_t i = first + j;
-            gv_vector low = gv_load(samples + 2 * i * GV_LANES) * window[2 * i];
-            gv_vector high = gv_load(samples + (2 * i + 1) * GV_LANES) * window[2 * i + 1];
-            strands[i] = complex_of(gv_evens(low, high), gv_odds(low, high));
+        for (size_t i = 0; i < BATCH; i++, samples += 2 * GV_LANES, window += 2) {
+            gv_vector low = gv_load(samples) * window[0];
+            gv_vector high = gv_load(samples + GV_LANES) * window[1];
+            *strands++ = complex_of(gv_evens(low, high), gv_odds(low, high));
         }
-        conveyor_advance(belt, GV_LANES);
     }
 }
 
@@ -48,7 +49,8 @@ GV_INLINE void join_strands(conveyor *belt, const gv_stft_recipe *recipe, const 
         GV_UNROLL
         for (size_t k = 0; k < GV_LANES; k++)
             joined[block + k * blocks] = x[k];
-        conveyor_advance(belt, GV_LANES);
+        if ((block + 1) % (BATCH / GV_LANES) == 0)
+            conveyor_advance(belt, BATCH);
     }
     joined[recipe->length.value] = joined[0];
 }

@@ -5,6 +5,9 @@
 #include "base/common.h"
 #include "workloads/stft/recipe.h"
 
+/* A strand's length is a multiple of this. */
+enum { GV_STFT_STRAND_UNIT = 16 };
+
 /* One thread's memory, each part on a cache line. The counts are of vectors. */
 typedef struct gv_stft_scratch {
     void *points; /* 2 x (length + lanes) */

@@ -8,5 +8,5 @@
 #include "workloads/stft/cpu/by_strands.h"
 
 const gv_stft_cpu_kernel gv_stft_avx512 = {
-    .lanes = GV_LANES, .max_radix = 20, .by_frames = by_frames, .by_strands = by_strands};
+    .lanes = GV_LANES, .max_radix = GV_MAX_RADIX, .by_frames = by_frames, .by_strands = by_strands};
 #endif

@@ -28,7 +28,7 @@ struct gv_stft_cpu {
 
 static bool suits_strands(const gv_stft_options *options, size_t lanes)
 {
-    return options->size % (2 * lanes * lanes) == 0 && options->size >= 256 && !options->mels &&
+    return options->size % (2 * lanes * GV_STFT_STRAND_UNIT) == 0 && !options->mels &&
            options->scale != GV_SCALE_COMPLEX && gv_fft_is_smooth((unsigned)options->size);
 }
 

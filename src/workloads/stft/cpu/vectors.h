@@ -8,17 +8,28 @@
 #include "workloads/stft/cpu/conveyor.h"
 
 #define GV_ROUTINE static __attribute__((noinline))
+/* Larger butterflies save passes, until they no longer fit the registers. */
+#ifndef GV_MAX_RADIX
+#define GV_MAX_RADIX (GV_LANES == 16 ? 20 : 8)
+#endif
 #define GV_GLOBAL(type, address) ((type *)(uintptr_t)(address))
 
 typedef gv_vector gv_real;
-typedef size_t gv_index;
 typedef conveyor gv_team;
 
 #define team_member() 0
 #define team_size() 1
 #define team_wait() ((void)0)
-#define team_progress conveyor_advance
 #define slot(point) (point)
+#define point_at(points, first, k, stride) ((points) + (first) + (size_t)(k) * (stride))
+
+/* Tending the conveyor costs as much as a small butterfly, so it waits for several. */
+GV_INLINE void team_progress(conveyor *belt, unsigned butterfly, unsigned radix)
+{
+    const unsigned batch = radix <= 5 ? 8 : radix <= 10 ? 64 / GV_LANES / 2 : 1;
+    if ((butterfly + 1) % batch == 0)
+        conveyor_advance(belt, batch * radix);
+}
 
 #include "workloads/stft/fft/spectrum.h"
 #include "workloads/stft/fft/transform.h"

@@ -5,6 +5,4 @@
 #define GV_FFT_RADICES(EACH)                                                                       \
     EACH(2) EACH(3) EACH(4) EACH(5) EACH(7) EACH(8) EACH(10) EACH(16) EACH(20)
 
-enum { GV_FFT_MAX_RADIX = 20 };
-
 #endif

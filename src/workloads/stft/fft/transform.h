@@ -13,17 +13,18 @@
     {                                                                                              \
         for (unsigned i = team_member(); i < count / (radix); i += team_size()) {                  \
             unsigned span = quotient(i, stride), column = i - span * stride.value;                 \
-            gv_index first = span * stride.value * (radix) + column, step = stride.value;          \
+            unsigned first = span * stride.value * (radix) + column;                               \
+            const gv_pair *twiddle = twiddles + column;                                            \
             gv_complex x[radix];                                                                   \
             GV_UNROLL                                                                              \
-            for (gv_index k = 0; k < (radix); k++)                                                 \
-                x[k] = points[slot(first + k * step)];                                             \
+            for (unsigned k = 0; k < (radix); k++)                                                 \
+                x[k] = *point_at(points, first, k, stride.value);                                  \
             dft_##radix(x);                                                                        \
             GV_UNROLL                                                                              \
-            for (gv_index k = 0; k < (radix); k++)                                                 \
-                points[slot(first + k * step)] =                                                   \
-                    twiddled && k > 0 ? multiply(x[k], widen(twiddles[k * step + column])) : x[k]; \
-            team_progress(team, radix);                                                            \
+            for (unsigned k = 0; k < (radix); k++, twiddle += stride.value)                        \
+                *point_at(points, first, k, stride.value) =                                        \
+                    twiddled && k > 0 ? multiply(x[k], widen(*twiddle)) : x[k];                    \
+            team_progress(team, i, radix);                                                         \
         }                                                                                          \
     }
 
@@ -31,6 +32,8 @@ GV_FFT_RADICES(DEFINE_PASS)
 
 #define RUN_PASS(radix)                                                                            \
     case radix:                                                                                    \
+        if ((radix) > GV_MAX_RADIX)                                                                \
+            break;                                                                                 \
         if (twiddled)                                                                              \
             pass_##radix(team, points, count, pass->stride, twiddles, 1);                          \
         else                                                                                       \

@@ -11,6 +11,7 @@ typedef struct gv_stft_arguments {
     long long start; /* of the first frame: negative with padding */
     gv_pad pad;
     unsigned block_frames;
+    unsigned wave_frames; /* of all the blocks that run at once */
 
     /* For by_blocks.h. A block's buffer holds its points and, with mels, their levels. */
     gv_divisor bins;
@@ -18,12 +19,23 @@ typedef struct gv_stft_arguments {
     unsigned long long scratch; /* the buffers, if they do not fit shared memory */
 } gv_stft_arguments;
 
-/* The sizes that have a kernel of their own, and how it lays a frame over a warp. */
-#define GV_STFT_TUNED_SIZES(EACH) EACH(256) EACH(400) EACH(512) EACH(1024) EACH(2048) EACH(4096)
-#define GV_STFT_STRANDS(size) ((size) == 256 ? 8 : (size) == 400 ? 10 : (size) <= 1024 ? 16 : 32)
-#define GV_STFT_WARP_THREADS(size) ((size) == 4096 ? 64 : 128)
+/* The sizes that have a kernel of their own: EACH(size, strands, threads a block, steps a block).
+ * More steps pay for setting up; fewer keep the blocks that run at once close together in memory.
+ */
+/* clang-format off */
+#define GV_STFT_TUNED_SIZES(EACH) \
+    EACH(256, 8, 128, 4)          \
+    EACH(400, 10, 128, 8)         \
+    EACH(512, 16, 128, 4)         \
+    EACH(1024, 16, 128, 2)        \
+    EACH(2048, 32, 128, 4)        \
+    EACH(4096, 32, 256, 16)
+/* clang-format on */
+
+/* A row of by_warps.h's transposition: 16-byte reads of different rows meet different banks. */
+enum { GV_STFT_EXCHANGE_PITCH = 34 };
 
 /* by_blocks.h shuffles each run of this many points, so its buffers hold whole runs. */
-enum { GV_STFT_BANK_POINTS = 16, GV_STFT_MAX_BLOCK_THREADS = 1024 };
+enum { GV_STFT_BANK_POINTS = 16, GV_STFT_MAX_BLOCK_THREADS = 1024, GV_STFT_MAX_GPU_RADIX = 16 };
 
 #endif

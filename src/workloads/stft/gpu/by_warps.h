@@ -6,7 +6,7 @@
  * unpacking needs comes by shuffle. The includer sets:
  *   SIZE, STRANDS, LENGTH   SIZE = 2 x STRANDS x LENGTH
  *   WIDTH                   the threads that share a frame after the transposition
- *   KEEP_WINDOW, KEEP_CROSS, KEEP_TURNS   which tables stay in registers from frame to frame */
+ *   KEEP_CROSS, KEEP_TURNS  whether these tables stay in registers from frame to frame */
 #ifndef GV_WORKLOADS_STFT_GPU_BY_WARPS_H
 #define GV_WORKLOADS_STFT_GPU_BY_WARPS_H
 
@@ -16,7 +16,6 @@
 
 enum {
     WARP = 32,
-    THREADS = GV_STFT_WARP_THREADS(SIZE),
     POINTS = SIZE / 2,
     BINS = POINTS + 1,
     FRAMES = WARP / STRANDS,     /* that a warp holds */
@@ -24,10 +23,12 @@ enum {
     ROUNDS = FRAMES / ROUND_FRAMES,
     SHARE = POINTS / WIDTH, /* a thread's points of one frame then */
     ROWS = LENGTH / WIDTH,  /* and the rows of the transposition that they come from */
-    PITCH = WARP + 2        /* keeps 16-byte reads of different rows in different banks */
+    PITCH = GV_STFT_EXCHANGE_PITCH
 };
 
-typedef char strands_match_the_launcher[STRANDS == GV_STFT_STRANDS(SIZE) ? 1 : -1];
+/* The launcher's row for this size must agree. */
+#define AGREES(size, strands, threads, steps) &&((size) != SIZE || (strands) == STRANDS)
+typedef char strands_agree[1 GV_STFT_TUNED_SIZES(AGREES) ? 1 : -1];
 
 typedef struct __attribute__((aligned(16))) two_points {
     gv_complex first, second;
@@ -42,7 +43,7 @@ typedef struct warp_thread {
     unsigned place, column; /* after it: which of the round's frames, and which thread of WIDTH */
     gv_complex *exchange;   /* the warp's [LENGTH][PITCH] */
     const gv_complex *window, *cross, *turns;
-    gv_complex kept_window[LENGTH], kept_cross[LENGTH], kept_turns[SHARE / 2];
+    gv_complex kept_cross[LENGTH], kept_turns[SHARE / 2];
 } warp_thread;
 
 GV_INLINE unsigned at_most(unsigned value, unsigned limit)
@@ -64,8 +65,6 @@ GV_INLINE void take_position(warp_thread *me, const gv_stft_recipe *recipe, gv_c
     me->turns = GV_TABLE(gv_complex, recipe, recipe->turns) + me->column;
     GV_UNROLL
     for (int j = 0; j < LENGTH; j++) {
-        if (KEEP_WINDOW)
-            me->kept_window[j] = me->window[j * STRANDS];
         if (KEEP_CROSS)
             me->kept_cross[j] = me->cross[j * STRANDS];
         if (KEEP_TURNS && j < SHARE / 2)
@@ -105,7 +104,7 @@ GV_INLINE void transform_strand(const warp_thread *me, gv_complex *x)
 {
     GV_UNROLL
     for (int j = 0; j < LENGTH; j++) {
-        gv_complex weights = ENTRY(me->kept_window, KEEP_WINDOW, me->window, STRANDS, j);
+        gv_complex weights = me->window[j * STRANDS];
         x[j] = complex_of(x[j].re * weights.re, x[j].im * weights.im);
     }
     GV_DFT(LENGTH)(x);
@@ -209,32 +208,35 @@ GV_INLINE void store_bins(const warp_thread *me, const gv_stft_recipe *recipe,
     }
 }
 
-/* The samples that this warp's next frames add, a line for each lane. */
-GV_INLINE void prefetch_next(const warp_thread *me, const gv_stft_arguments *args, long long start)
+/* The samples that the frames from `first` on add to those before them, a line for each lane. */
+GV_INLINE void prefetch_frames(const warp_thread *me, const gv_stft_arguments *args,
+                               long long first)
 {
     const long long hop = args->recipe.hop, offset = me->lane * 32;
-    const long long at = start + (THREADS / WARP * FRAMES - 1) * hop + SIZE + offset;
-    if (PREFETCH && offset < FRAMES * hop && at < args->count)
+    const long long at = args->start + (first - 1) * hop + SIZE + offset;
+    if (offset < FRAMES * hop && at < args->count)
         gv_prefetch(args->samples + at * 4);
 }
 
-/* A block's warps go through its frames side by side, so that they share their samples. */
+/* A block's warps go through its frames side by side, so that they share their samples. Each
+ * fetches ahead for its next step, or at the end for the block that will take this one's place. */
 GV_INLINE void by_warps(const gv_stft_arguments *args)
 {
-    GV_SHARED __attribute__((aligned(16))) gv_complex exchange[THREADS / WARP][LENGTH * PITCH];
-    const unsigned warp = gv_thread() / WARP;
+    const unsigned warp = gv_thread() / WARP, step = gv_threads() / WARP * FRAMES;
     warp_thread me;
-    take_position(&me, &args->recipe, exchange[warp]);
+    take_position(&me, &args->recipe, (gv_complex *)gv_dynamic_shared() + warp * LENGTH * PITCH);
 
     const long long block_first = (long long)gv_block() * args->block_frames;
     const long long left = args->frames - block_first;
     const unsigned block_frames = left < args->block_frames ? (unsigned)left : args->block_frames;
-    for (unsigned done = warp * FRAMES; done < block_frames; done += THREADS / WARP * FRAMES) {
+    for (unsigned done = warp * FRAMES; done < block_frames; done += step) {
         const unsigned frames = at_most(block_frames - done, FRAMES);
-        const long long first = block_first + done, start = args->start + first * args->recipe.hop;
+        const unsigned next =
+            done + step < block_frames ? done + step : args->wave_frames + warp * FRAMES;
+        const long long first = block_first + done;
         gv_complex x[LENGTH], bins[ROUNDS][SHARE + 1];
-        load_strand(&me, args, start, frames, x);
-        prefetch_next(&me, args, start);
+        load_strand(&me, args, args->start + first * args->recipe.hop, frames, x);
+        prefetch_frames(&me, args, block_first + next);
         transform_strand(&me, x);
         gv_sync_warp();
         GV_UNROLL

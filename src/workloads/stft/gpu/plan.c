@@ -11,19 +11,17 @@
 
 enum {
     WARP = 32,
-    MAX_RADIX = 16,
-    MAX_BLOCK_STEPS = 8,         /* enough to pay for loading the tables into registers */
     BLOCK_POINTS = 4096,         /* a radix-16 butterfly for each of 256 threads */
     MAX_SCRATCH_BYTES = 64 << 20 /* about what an L2 cache holds */
 };
 
 typedef struct tuned_kernel {
-    size_t size;
+    unsigned size, strands, threads, steps;
     const char *name, *ptx;
 } tuned_kernel;
 
-#define DECLARE(size) extern const char gv_ptx_stft_##size[];
-#define ROW(size) {size, "stft_" #size, gv_ptx_stft_##size},
+#define DECLARE(size, ...) extern const char gv_ptx_stft_##size[];
+#define ROW(size, ...) {size, __VA_ARGS__, "stft_" #size, gv_ptx_stft_##size},
 GV_STFT_TUNED_SIZES(DECLARE)
 extern const char gv_ptx_stft_general[], gv_ptx_stft_large[];
 static const tuned_kernel tuned_kernels[] = {GV_STFT_TUNED_SIZES(ROW)};
@@ -35,7 +33,7 @@ struct gv_stft_gpu {
     gv_staging *staging;
     gv_stft_arguments arguments; /* all that does not change from launch to launch */
     gv_launch launch;            /* `blocks` is as many as run at once */
-    unsigned step_frames;        /* what a tuned kernel's block takes at a time; else 0 */
+    const tuned_kernel *tuned;   /* NULL at other sizes */
 
     /* Launches that share the scratch memory follow one another, whatever their streams. */
     gv_cu_event scratch_free;
@@ -55,7 +53,7 @@ static gv_status upload_tables(gv_stft_gpu *plan, unsigned strands)
 {
     gv_stft_tables tables;
     gv_stft_recipe *recipe = &plan->arguments.recipe;
-    gv_stft_layout layout = {.strands = strands, .lanes = 1, .max_radix = MAX_RADIX};
+    gv_stft_layout layout = {.strands = strands, .lanes = 1, .max_radix = GV_STFT_MAX_GPU_RADIX};
     gv_status status;
     GV_TRY_CLEANUP(gv_stft_tables_build(&plan->options, layout, &tables));
     *recipe = tables.recipe;
@@ -66,15 +64,27 @@ cleanup:
     return status;
 }
 
-static gv_status prepare_tuned(gv_stft_gpu *plan, const tuned_kernel *tuned)
+static gv_status load_kernel(gv_stft_gpu *plan, const char *name, const char *ptx)
 {
-    unsigned strands = GV_STFT_STRANDS(tuned->size), threads = GV_STFT_WARP_THREADS(tuned->size);
-    GV_TRY(upload_tables(plan, strands));
-    GV_TRY(gv_kernel_load(&plan->gpu, tuned->name, tuned->ptx, &plan->kernel));
-    plan->step_frames = threads / WARP * (WARP / strands);
-    plan->launch = (gv_launch){.blocks = gv_kernel_resident_blocks(&plan->kernel, threads, 0),
-                               .threads = threads};
+    gv_launch *launch = &plan->launch;
+    GV_TRY(gv_kernel_load(&plan->gpu, name, ptx, &plan->kernel));
+    GV_TRY(gv_kernel_allow_shared(&plan->kernel, launch->shared_bytes));
+    launch->blocks =
+        gv_kernel_resident_blocks(&plan->kernel, launch->threads, launch->shared_bytes);
     return GV_OK;
+}
+
+static gv_status prepare_tuned(gv_stft_gpu *plan)
+{
+    const tuned_kernel *tuned = plan->tuned;
+    size_t warp_bytes = sizeof(gv_pair) * GV_STFT_EXCHANGE_PITCH * tuned->size / 2 / tuned->strands;
+    size_t warps = tuned->threads / WARP, max_bytes = gv_gpu_max_shared_bytes(&plan->gpu);
+    while (warps > 1 && warps * warp_bytes > max_bytes)
+        warps /= 2;
+    plan->launch =
+        (gv_launch){.threads = (unsigned)warps * WARP, .shared_bytes = warps * warp_bytes};
+    GV_TRY(upload_tables(plan, tuned->strands));
+    return load_kernel(plan, tuned->name, tuned->ptx);
 }
 
 static gv_status prepare_large(gv_stft_gpu *plan)
@@ -107,15 +117,13 @@ static gv_status prepare_general(gv_stft_gpu *plan)
     arguments->block_frames = (unsigned)frames;
     arguments->block_points = (unsigned)points;
     arguments->block_bytes = (unsigned)bytes;
-    plan->launch.threads = (unsigned)GV_MIN(gv_round_up(points / 16, 256), 1024);
+    plan->launch.threads = (unsigned)GV_MIN(gv_round_up(points / GV_STFT_MAX_GPU_RADIX, 256),
+                                            GV_STFT_MAX_BLOCK_THREADS);
     if (bytes > gv_gpu_max_shared_bytes(&plan->gpu))
         return prepare_large(plan);
 
-    GV_TRY(gv_kernel_load(&plan->gpu, "stft_general", gv_ptx_stft_general, &plan->kernel));
-    GV_TRY(gv_kernel_allow_shared(&plan->kernel, bytes));
     plan->launch.shared_bytes = bytes;
-    plan->launch.blocks = gv_kernel_resident_blocks(&plan->kernel, plan->launch.threads, bytes);
-    return GV_OK;
+    return load_kernel(plan, "stft_general", gv_ptx_stft_general);
 }
 
 gv_status gv_stft_gpu_create(const gv_stft_options *options, gv_stft_gpu **created)
@@ -128,8 +136,8 @@ gv_status gv_stft_gpu_create(const gv_stft_options *options, gv_stft_gpu **creat
     GV_TRY(gv_gpu_open(options->device, &plan->gpu));
     GV_TRY(gv_staging_create(&plan->gpu, options->threads, &plan->staging));
     GV_TRY(gv_gpu_enter(&plan->gpu));
-    const tuned_kernel *tuned = find_tuned(options->size);
-    gv_status status = tuned ? prepare_tuned(plan, tuned) : prepare_general(plan);
+    plan->tuned = find_tuned(options->size);
+    gv_status status = plan->tuned ? prepare_tuned(plan) : prepare_general(plan);
     gv_gpu_leave(&plan->gpu);
     return status;
 }
@@ -155,10 +163,12 @@ static gv_status launch(gv_stft_gpu *plan, gv_stft_arguments arguments, gv_cu_st
     size_t frames = (size_t)arguments.frames;
     gv_launch shape = plan->launch;
     shape.stream = stream;
-    if (plan->step_frames) {
-        /* Many short blocks even out the tail; a small job is spread over every SM first. */
-        size_t steps = frames / ((size_t)shape.blocks * plan->step_frames * 4);
-        arguments.block_frames = plan->step_frames * (unsigned)GV_MIN(steps + 1, MAX_BLOCK_STEPS);
+    if (plan->tuned) {
+        /* A small job takes fewer steps, so that it still reaches every SM. */
+        unsigned step_frames = shape.threads / WARP * (WARP / plan->tuned->strands);
+        size_t steps = 1 + frames / ((size_t)shape.blocks * step_frames * 4);
+        arguments.block_frames = step_frames * (unsigned)GV_MIN(steps, plan->tuned->steps);
+        arguments.wave_frames = shape.blocks * arguments.block_frames;
         shape.blocks = INT32_MAX;
     }
     shape.blocks = (unsigned)GV_MIN(gv_divide_up(frames, arguments.block_frames), shape.blocks);

@@ -7,9 +7,9 @@
 
 #define GV_INLINE GV_DEVICE
 #define GV_ROUTINE GV_DEVICE
+#define GV_MAX_RADIX GV_STFT_MAX_GPU_RADIX
 
 typedef float gv_real;
-typedef unsigned gv_index;
 typedef void gv_team;
 
 #define gv_splat(value) ((float)(value))
@@ -20,7 +20,8 @@ typedef void gv_team;
 #define team_member gv_thread
 #define team_size gv_threads
 #define team_wait gv_sync_block
-#define team_progress(team, points) ((void)(team))
+#define team_progress(team, butterfly, radix) ((void)(team))
+#define point_at(points, first, k, stride) ((points) + slot((first) + (k) * (stride)))
 
 /* Spreads points that lie any power of two apart over the banks of shared memory. */
 GV_INLINE unsigned slot(unsigned point)

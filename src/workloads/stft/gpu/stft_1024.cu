@@ -3,13 +3,11 @@
 #define STRANDS 16
 #define LENGTH 32
 #define WIDTH 32
-#define KEEP_WINDOW 0
 #define KEEP_CROSS 0
 #define KEEP_TURNS 1
-#define PREFETCH 1
 #include "workloads/stft/gpu/by_warps.h"
 
-GV_KERNEL(stft_1024, gv_stft_arguments, THREADS, 4)
+GV_KERNEL(stft_1024, gv_stft_arguments, 128, 4)
 {
     by_warps(&args);
 }

@@ -3,13 +3,11 @@
 #define STRANDS 8
 #define LENGTH 16
 #define WIDTH 16
-#define KEEP_WINDOW 1
 #define KEEP_CROSS 1
 #define KEEP_TURNS 1
-#define PREFETCH 1
 #include "workloads/stft/gpu/by_warps.h"
 
-GV_KERNEL(stft_256, gv_stft_arguments, THREADS, 3)
+GV_KERNEL(stft_256, gv_stft_arguments, 128, 4)
 {
     by_warps(&args);
 }

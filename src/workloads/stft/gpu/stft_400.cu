@@ -3,13 +3,11 @@
 #define STRANDS 10
 #define LENGTH 20
 #define WIDTH 10
-#define KEEP_WINDOW 0
 #define KEEP_CROSS 1
-#define KEEP_TURNS 0
-#define PREFETCH 1
+#define KEEP_TURNS 1
 #include "workloads/stft/gpu/by_warps.h"
 
-GV_KERNEL(stft_400, gv_stft_arguments, THREADS, 4)
+GV_KERNEL(stft_400, gv_stft_arguments, 128, 3)
 {
     by_warps(&args);
 }

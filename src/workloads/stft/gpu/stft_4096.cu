@@ -3,13 +3,11 @@
 #define STRANDS 32
 #define LENGTH 64
 #define WIDTH 32
-#define KEEP_WINDOW 0
 #define KEEP_CROSS 0
 #define KEEP_TURNS 0
-#define PREFETCH 1
 #include "workloads/stft/gpu/by_warps.h"
 
-GV_KERNEL(stft_4096, gv_stft_arguments, THREADS, 4)
+GV_KERNEL(stft_4096, gv_stft_arguments, 256, 1)
 {
     by_warps(&args);
 }
