@@ -31,6 +31,7 @@ typedef struct cli_command {
     int max_operands;
     const char *summary; /* one line, lower case */
     const char *description;
+    const char *without_gpu;                 /* what to try if it finds none; may be NULL */
     cli_option_use options[CLI_MAX_OPTIONS]; /* ends at OPTION_NONE; --help is implied */
     cli_example examples[CLI_MAX_EXAMPLES];
 

@@ -87,6 +87,7 @@ const cli_command cli_command_occupancy = {
         "Gives the blocks, warps and threads that are resident at once, what limits them, "
         "and the smallest change that reaches the next step. It is for this machine's GPU "
         "unless --cc, --gpu or --from names another; then no driver is needed.",
+    .without_gpu = "to do without one, name it: --cc 8.6 or --gpu \"RTX 3060\"",
     .options = {{.id = OPTION_CC},
                 {.id = OPTION_GPU},
                 {.id = OPTION_FROM},

@@ -135,9 +135,6 @@ static gv_status target_of_source(const cli_arguments *arguments, gv_target *tar
                         "this is the first of %zu GPUs that differ; --device picks another",
                         source.inventory.count);
     cli_source_close(&source);
-    if (status == GV_ERROR_NO_GPU)
-        return gv_fail(status, "%s; name a GPU with --cc 8.6 or --gpu \"RTX 3060\"",
-                       gv_last_error());
     return status;
 }
 
