@@ -78,6 +78,16 @@ static uint32_t next_utf8(source *in)
     return code;
 }
 
+/* Most of any text needs no change, and is copied in runs. */
+static size_t copy_ascii(source *in, gv_text *out)
+{
+    const uint8_t *start = in->at;
+    while (in->at<in->end && * in->at> 0 && *in->at < 0x80 && *in->at != '\r')
+        in->at++;
+    gv_text_append(out, (const char *)start, (size_t)(in->at - start));
+    return (size_t)(in->at - start);
+}
+
 void gv_decode(const void *bytes, size_t length, gv_text *out)
 {
     if (length == 0)
@@ -85,6 +95,8 @@ void gv_decode(const void *bytes, size_t length, gv_text *out)
     source in = source_of(bytes, length);
     size_t returns = 0; /* "\r\r\n", from a file converted twice, is still one line end */
     while (in.at < in.end) {
+        if (in.encoding == UTF8 && returns == 0 && copy_ascii(&in, out) > 0)
+            continue;
         uint32_t code = in.encoding == UTF8 ? next_utf8(&in) : next_utf16(&in);
         if (code == 0 || code == 0xFEFF || code == 0x200B)
             continue;

@@ -195,8 +195,10 @@ static bool take_bytes(gv_span *text, bool grouped, gv_scanned *scanned)
     gv_span figure = rest;
     if (take_quantity(&rest, GV_KIND_BYTES, true, &exact) && exact.has_unit) {
         figure.end = rest.at;
-        /* The first is rounded, and some programs divide by powers of ten. */
-        scanned->is_contradictory = fabs(exact.value - scanned->value) > 0.1 * exact.value + GV_MIB;
+        /* The first is rounded, may count in powers of ten, and in "511.688" has no thousands. */
+        double error =
+            fmin(fabs(exact.value - scanned->value), fabs(exact.value - scanned->value / 1000));
+        scanned->is_contradictory = error > 0.1 * exact.value + GV_MIB;
         if (gv_span_find(figure, " byte"))
             scanned->value = exact.value;
         *text = rest;

@@ -102,6 +102,11 @@ TEST(smi_table)
     assert_values(&devices[1], "name=Quadro P620;pci_address=0000:c1:00.0;fan_percent=34;"
                                "power_watts=unknown;display_active=true;cuda_driver_version=11.4");
     evidence_of("name-cut-short");
+    assert_values(
+        pasted("| 0.  Tesla M2090 | 0000:04:00.0  Off |   5   1 |\n"
+               "| N/A   51 C  P0  77W / 225W |  2%  90MB / 5375MB | 9%  Default |\n"),
+        "name=Tesla "
+        "M2090;temperature_c=51;power_watts=77;ecc_uncorrected=1;memory_bytes=5636096000");
 }
 
 TEST(smi_csv_and_list)
@@ -117,6 +122,8 @@ TEST(smi_csv_and_list)
                   "memory_bytes=16106127360;cc=7.5;driver_version=535.104.05");
     assert_values(pasted("GPU 3: Tesla T4 (UUID: GPU-0a1b)\n"),
                   "index=3;name=Tesla T4;uuid=GPU-0a1b");
+    pasted("name, memory.total [MiB]\nTesla T4, 15360 MiB\n\nSo it has, 16 GB\nRTX owners, 100\n");
+    assert_int_equal(inventory.count, 1);
     pasted("index, name\n0, Tesla T4\n1, Tesla T4\n0, Tesla T4\n1, Tesla T4\n");
     assert_int_equal(inventory.count, 2);
 }
@@ -131,6 +138,8 @@ TEST(numbers_as_people_write_them)
          "memory_bytes=15835660288"},
         {T4 "Total amount of global memory: 15\u202f835\u202f660\u202f288 bytes",
          "memory_bytes=15835660288"},
+        {T4 "Total amount of global memory: 511.688 MBytes (536543232 bytes)",
+         "memory_bytes=536543232"},
         {T4 "GPU Clock Speed: 1,59 GHz", "clock_rate=1590000"},
         {T4 "GPU Clock Speed: 1.590 GHz", "clock_rate=1590000"},
         {T4 "GPU Max Clock rate: 1.590 MHz", "clock_rate=1590000"},
@@ -187,6 +196,16 @@ TEST(a_thread_of_several_posts)
     assert_false(inventory.failed_run);
 }
 
+TEST(a_report_is_found_in_a_long_log)
+{
+    gv_text log = {0};
+    gv_text_repeat(&log, "step done, loss 0.5\n", 52427); /* the report straddles 1 MiB */
+    gv_text_add(&log, T4 CAPABILITY "7.5\n(40) Multiprocessors\n");
+    gv_text_repeat(&log, "step done, loss 0.4\n", 50000);
+    assert_values(pasted(log.data), "name=Tesla T4;cc=7.5;sm_count=40");
+    gv_text_free(&log);
+}
+
 TEST(failed_runs)
 {
     static const struct {
@@ -221,7 +240,7 @@ TEST(text_without_a_report_is_refused)
         {"Device 0: /dev/sda\n", "no GPU report"},
         {"NVRM: GPU 0000:01:00.0: GPU has fallen off the bus.\n", "no GPU report"},
         {"{\"schema\": 2, \"devices\": []}", "schema 2"},
-        {"{\"schema\": \"draft-07\"}", "not a report that gpuvet wrote"},
+        {"{\"schema\": \"draft-07\"}", "not gpuvet's JSON"},
         {"{\"schema\": 1, \"devices\": []}", "without any GPU"},
         {"{\"schema\": 1, \"devices\": [3]}", "devices[0]"},
         {"{\"schema\": 1,\n\"devices\": [{\"name\": \"Tesla", "cut short"},
@@ -251,6 +270,7 @@ int main(void)
         cmocka_unit_test(wrong_values_are_not_believed),
         cmocka_unit_test(names_cannot_steer_a_terminal),
         cmocka_unit_test(a_thread_of_several_posts),
+        cmocka_unit_test(a_report_is_found_in_a_long_log),
         cmocka_unit_test(failed_runs),
         cmocka_unit_test(text_without_a_report_is_refused),
     };

@@ -42,6 +42,8 @@ static const damage damages[] = {
     {"thousands separators", .groups_digits = true},
     {"lines joined by spaces", .replacements = {{"\n", " "}}, .joins_lines = true},
     {"lines run together", .replacements = {{"\n", ""}}, .joins_lines = true},
+    {"a string in a string", .replacements = {{"\n", "\\\\n"}, {"\"", "\\\\\\\""}},
+     .joins_lines = true},
     {"a string in a log", "{\"log\": \"", "\"}", .replacements = {{"\n", "\\n"}, {"\"", "\\\""}},
      .joins_lines = true},
 };

@@ -114,10 +114,13 @@ static size_t take_colour_code(const char *text)
 static size_t take_escape(const char *text, gv_text *out)
 {
     static const char letters[] = "ntr\"", meanings[] = "\n\t\r\"";
-    const char *letter = text[1] ? strchr(letters, text[1]) : NULL;
+    size_t slashes = 1; /* more in a string within a string */
+    while (slashes < 8 && text[slashes] == '\\')
+        slashes++;
+    const char *letter = text[slashes] ? strchr(letters, text[slashes]) : NULL;
     if (letter)
         add_plain(out, (uint32_t)meanings[letter - letters]);
-    return letter ? 2 : 0;
+    return letter ? slashes + 1 : 0;
 }
 
 static size_t take_character(const char *text, gv_text *out)

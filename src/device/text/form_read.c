@@ -10,8 +10,8 @@
 
 enum { MOST_LINES = GV_PROP_COUNT + 8, LONGEST_VALUE = 400 };
 
-/* Labels are taken for misspelt only this close to one that was found: elsewhere, trying every
- * typo on every word of a large log would take seconds. */
+/* Trying every typo on every word is slow, so away from a label that was found the first two
+ * letters must be right. */
 enum { TYPO_REACH = 1000 };
 
 void gv_reading_start_device(gv_reading *reading, double index)

@@ -190,7 +190,7 @@ cleanup:
 gv_status gv_paste_read(const char *name, const char *text, gv_inventory *inventory)
 {
     char json_error[GV_ERROR_CAPACITY];
-    gv_text cleaned = {0};
+    gv_text excerpt = {0}, cleaned = {0};
     bool found;
     *inventory = (gv_inventory){0};
     if (!text[strspn(text, " \t\n")])
@@ -202,8 +202,10 @@ gv_status gv_paste_read(const char *name, const char *text, gv_inventory *invent
         return json_status;
     gv_string_copy(json_error, sizeof json_error, gv_last_error());
 
-    gv_clean(text, true, &cleaned);
-    gv_status status = gv_text_status(&cleaned);
+    gv_excerpt(text, &excerpt);
+    gv_clean(gv_text_string(&excerpt), true, &cleaned);
+    gv_status status = excerpt.failed ? gv_fail_memory() : gv_text_status(&cleaned);
+    gv_text_free(&excerpt);
     if (status == GV_OK)
         status = read_text(gv_text_string(&cleaned), inventory);
     gv_text_free(&cleaned);

@@ -13,6 +13,9 @@ gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory);
  * no whole report; a failure then tells of JSON that may have been one. */
 gv_status gv_read_report(const char *name, const char *text, gv_inventory *inventory, bool *found);
 
+/* Appends a text of up to 256 KiB whole, and of a longer one the parts around telling phrases. */
+void gv_excerpt(const char *text, gv_text *out);
+
 /* Looks for the last words of a run that failed. Those of nvidia-smi count only without devices. */
 void gv_read_failure(const char *text, gv_inventory *inventory);
 

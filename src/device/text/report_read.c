@@ -71,7 +71,8 @@ static gv_status read_devices(const char *name, const json_t *report, gv_invento
     double schema = gv_json_get_number(report, "schema");
     size_t i;
     if (!(schema >= 1))
-        return gv_fail(GV_ERROR_INPUT, "%s is JSON, but not a report that gpuvet wrote", name);
+        return gv_fail(GV_ERROR_INPUT,
+                       "%s is not gpuvet's JSON: its \"schema\" is no version number", name);
     if (schema > GV_REPORT_SCHEMA)
         return gv_fail(GV_ERROR_INPUT, "%s has schema %g, which takes a newer gpuvet than %s", name,
                        schema, gv_version());

@@ -78,8 +78,8 @@ static void read_cell(const struct column *column, const char *cell, gv_device *
         return;
     }
     text.at += column->id == GV_PROP_PERFORMANCE_STATE && *text.at == 'P';
-    if (!gv_scan(&text, kind, true, &scanned))
-        return;
+    if (!gv_scan(&text, kind, true, &scanned) || (kind == GV_KIND_BYTES && strchr(cell, 'G')))
+        return; /* nvidia-smi never counts in gigabytes; people do */
     double scale = kind == GV_KIND_BYTES && !scanned.has_unit ? GV_MIB : 1;
     gv_device_accept(device, column->id, scale * scanned.value, notes);
 }
@@ -93,7 +93,7 @@ static gv_status add_row(gv_inventory *inventory, const gv_device *row)
             gv_device_number(row, GV_PROP_INDEX))
             return GV_OK;
     }
-    if (!gv_device_is_credible(row) || gv_inventory_match(inventory, row))
+    if (gv_inventory_match(inventory, row))
         return GV_OK;
     GV_TRY(gv_inventory_add(inventory, &device));
     *device = *row;
@@ -125,8 +125,10 @@ static gv_status read_table(const char *text, const struct column *key, gv_inven
             if (positions[i] != GV_CSV_ABSENT && positions[i] < whole)
                 read_cell(&columns[i], gv_csv_cell(&csv, positions[i]), &row, &inventory->findings);
         }
-        if (csv.row.count > 1 || csv.header.count == 1)
+        if (gv_device_is_credible(&row) && (csv.row.count > 1 || csv.header.count == 1))
             GV_TRY(add_row(inventory, &row));
+        else if (inventory->count > 0)
+            break; /* the prose after the table */
     }
     return GV_OK;
 }

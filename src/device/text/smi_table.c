@@ -95,8 +95,11 @@ static void read_state_cell(const table *rows, gv_span cell)
 {
     store(rows, GV_PROP_POWER_LIMIT_WATTS, measure(after_slash(cell), GV_KIND_WATTS));
     store(rows, GV_PROP_FAN_PERCENT, measure(take_word(&cell), GV_KIND_PERCENT));
-    store(rows, GV_PROP_TEMPERATURE_C, measure(take_word(&cell), GV_KIND_CELSIUS));
+    store(rows, GV_PROP_TEMPERATURE_C, measure(cell, GV_KIND_CELSIUS));
+    take_word(&cell);
     gv_span state = take_word(&cell);
+    if (is_word(state, "C")) /* early drivers have "62 C" */
+        state = take_word(&cell);
     if (state.at < state.end && *state.at++ == 'P')
         store(rows, GV_PROP_PERFORMANCE_STATE, gv_scan_value(state, GV_KIND_COUNT));
     store(rows, GV_PROP_POWER_WATTS, measure(cell, GV_KIND_WATTS));
@@ -111,10 +114,10 @@ static void read_use_cell(const table *rows, gv_span cell)
                                             : gv_scan_value(cell, GV_KIND_MODE));
 }
 
-/* It says "Off", or counts the uncorrected errors. */
+/* It says "Off", or ends in the count of uncorrected errors. */
 static void read_ecc_cell(const table *rows, gv_span cell)
 {
-    double errors = gv_scan_value(cell, GV_KIND_COUNT);
+    double errors = gv_scan_value(last_word(cell), GV_KIND_COUNT);
     store(rows, GV_PROP_ECC_UNCORRECTED, errors);
     if (!isnan(errors) || is_word(cell, "Off"))
         store(rows, GV_PROP_ECC_ENABLED, !isnan(errors));
