@@ -99,8 +99,6 @@ static gv_status read_live(const cli_arguments *arguments, const json_t *report,
     if (status == GV_OK)
         status = measure(arguments, &source, report, gpu);
     cli_source_close(&source);
-    if (status == GV_ERROR_NO_GPU)
-        gv_error_set("%s; --gpu h100 or --from CHECK.json needs no GPU", gv_last_error());
     return status;
 }
 
@@ -153,5 +151,6 @@ const cli_command cli_command_advise = {
                   "many small runs, with no GPU at hand"},
                  {"gpuvet advise --from node7.json --in 8G --cpu-time 1m --flops 3e12",
                   "with another machine's saved check"}},
+    .without_gpu = "--gpu h100, or --from with a saved check, needs no GPU",
     .run = run,
 };

@@ -4,11 +4,14 @@
 
 #include "base/json.h"
 
+enum { GV_SHORT_TRANSFER = 8 };
+
 /* Bytes a second through driver/staging.h, the path that the workloads take. */
 typedef struct gv_link_rates {
     double in;
     double out;
-    double both; /* the sum, with both directions busy at once */
+    double both;       /* the sum, with both directions busy at once */
+    double both_short; /* the same for 1 / GV_SHORT_TRANSFER of the bytes */
 } gv_link_rates;
 
 /* NaN is unknown. */
@@ -16,6 +19,7 @@ typedef struct gv_gpu_profile {
     double startup_seconds;    /* what a process pays once: cuInit, context, kernel, tear-down */
     double launch_seconds;     /* the smallest kernel, launched and waited for */
     double round_trip_seconds; /* the smallest job from host to host */
+    double transfer_bytes;     /* each way, with which the link was timed */
     gv_link_rates pageable;
     gv_link_rates pinned;
     double pinning_rate; /* bytes a second of allocating pinned memory */

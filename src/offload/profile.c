@@ -26,9 +26,11 @@ typedef struct bench {
 static gv_status measure_link(bench *on, const void *in, void *out, gv_link_rates *rates)
 {
     int threads = gv_host_get()->threads;
+    size_t few = GV_MAX(on->bytes / GV_SHORT_TRANSFER, 1);
     gv_link_trial trials[] = {{on->staging, threads, in, on->bytes, out, 0},
                               {on->staging, threads, in, 0, out, on->bytes},
-                              {on->staging, threads, in, on->bytes, out, on->bytes}};
+                              {on->staging, threads, in, on->bytes, out, on->bytes},
+                              {on->staging, threads, in, few, out, few}};
     gv_contender sides[GV_COUNT(trials)];
     for (size_t i = 0; i < GV_COUNT(trials); i++)
         sides[i] = gv_link_trial_contender(&trials[i]);
@@ -36,7 +38,8 @@ static gv_status measure_link(bench *on, const void *in, void *out, gv_link_rate
     double bytes = (double)on->bytes;
     *rates = (gv_link_rates){.in = bytes / sides[0].timing.seconds,
                              .out = bytes / sides[1].timing.seconds,
-                             .both = 2 * bytes / sides[2].timing.seconds};
+                             .both = 2 * bytes / sides[2].timing.seconds,
+                             .both_short = 2 * (double)few / sides[3].timing.seconds};
     return GV_OK;
 }
 
@@ -47,6 +50,7 @@ static gv_status measure_links(bench *on, gv_gpu_profile *profile)
     double began = gv_clock_seconds();
     GV_TRY(gv_gpu_allocate_pinned(on->gpu, on->bytes, &on->pinned_in));
     GV_TRY(gv_gpu_allocate_pinned(on->gpu, on->bytes, &on->pinned_out));
+    profile->transfer_bytes = (double)on->bytes;
     profile->pinning_rate = 2 * (double)on->bytes / (gv_clock_seconds() - began);
     GV_TRY(gv_staging_create(on->gpu, gv_host_get()->threads, &on->staging));
     GV_TRY(measure_link(on, on->ordinary.in, on->ordinary.out, &profile->pageable));

@@ -9,8 +9,9 @@
 static const gv_gpu_profile round_figures = {.startup_seconds = 0.5,
                                              .launch_seconds = 1e-5,
                                              .round_trip_seconds = 2e-5,
-                                             .pageable = {.in = 10e9, .out = 5e9, .both = 8e9},
-                                             .pinned = {.in = 50e9, .out = 50e9, .both = 100e9},
+                                             .transfer_bytes = 1e8,
+                                             .pageable = {10e9, 5e9, 8e9, 8e9},
+                                             .pinned = {50e9, 50e9, 100e9, 100e9},
                                              .pinning_rate = 2e9,
                                              .memory_rate = 1e12,
                                              .fp32_rate = 1e13,
@@ -60,6 +61,21 @@ TEST(the_slowest_stage_sets_the_pace)
 
     cost = gv_cost_predict(&round_figures, (gv_job){.in_bytes = 100}, GV_PLACEMENT_PINNED);
     assert_int_equal(cost.bottleneck, GV_BOTTLENECK_LATENCY);
+}
+
+TEST(the_time_to_fill_the_pipeline_is_found_from_two_sizes)
+{
+    /* Timed on a link that takes 1 ms, and then 1 ms for each 10 MB each way. */
+    gv_gpu_profile profile = round_figures;
+    profile.transfer_bytes = 80e6;
+    profile.pageable.both = 160e6 / 9e-3;
+    profile.pageable.both_short = 20e6 / 2e-3;
+    static const double expected[][2] = {{1e9, 101e-3}, {20e6, 3e-3}, {1e6, 0.3e-3}};
+    for (size_t i = 0; i < GV_COUNT(expected); i++) {
+        gv_job job = {.in_bytes = expected[i][0], .out_bytes = expected[i][0]};
+        assert_near(gv_cost_predict(&profile, job, GV_PLACEMENT_PAGEABLE).transfer_seconds,
+                    expected[i][1], 1e-12);
+    }
 }
 
 TEST(an_unknown_rate_is_not_a_free_one)
@@ -142,6 +158,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_slowest_stage_sets_the_pace),
+        cmocka_unit_test(the_time_to_fill_the_pipeline_is_found_from_two_sizes),
         cmocka_unit_test(an_unknown_rate_is_not_a_free_one),
         cmocka_unit_test(every_case_adds_up),
         cmocka_unit_test(start_up_sinks_a_small_job_until_it_is_repeated),
