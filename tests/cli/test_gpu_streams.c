@@ -57,6 +57,10 @@ TEST(speech_is_within_1e_6_of_the_reference)
         floats speech = load(list.paths[i]);
         for (gv_backend backend = 0; backend < GV_COUNT(backends); backend++) {
             check_library((gv_stft_options){.size = 512, .hop = 128, .backend = backend}, speech);
+            check_library(
+                (gv_stft_options){
+                    .size = 2048, .mels = 1, .sample_rate = TEST_RATE, .backend = backend},
+                speech);
             check_library((gv_stft_options){.size = 400,
                                             .hop = 160,
                                             .mels = 80,

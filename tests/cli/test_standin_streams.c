@@ -56,9 +56,9 @@ TEST(auto_moves_long_work_to_the_gpu_and_outlives_its_failure)
 TEST(a_driver_that_hangs_does_not_hold_up_auto)
 {
     const program_result *result = run_in_scratch(
-        ": >calls; until grep -q cuInit calls; do head -c 1000000 /dev/zero || exit; done |"
+        ": >calls; until grep -q cuInit calls; do head -c 200000 /dev/zero || exit; done |"
         "STANDIN_LOG=$PWD/calls STANDIN_FAIL=cuInit=hang timeout 50 "
-        "gpuvet stft - --raw s16 --rate 8000 --size 4093 --hop 64 -t 1 -v -o /dev/null");
+        "gpuvet stft - --raw s16 --rate 8000 --size 4093 --hop 256 -t 1 -v -o /dev/null");
     assert_exit(result, 0);
     assert_contains(result->err, " 0 on the GPU");
 }

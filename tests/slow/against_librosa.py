@@ -61,15 +61,26 @@ def cases() -> Iterator[Case]:
     yield from (Case(channel=channel) for channel in (0, 1))
 
 
+def reflects_too_little(case: Case, count: int) -> bool:
+    """librosa reflects only the frames that need it. If that is one frame, centred on the very
+    end, its last sample comes out other than from numpy.pad."""
+    hop = case.hop or (case.window_length or case.size) // 4
+    return case.size % 2 == 0 and hop >= case.size // 2 and count % hop == 0
+
+
 def expected(case: Case, path: Path) -> np.ndarray:
     samples, rate = librosa.load(path, sr=None, mono=case.channel is None, dtype=np.float64)
+    samples = samples if case.channel is None else samples[case.channel]
+    center = case.pad is not None
+    if case.pad == "reflect" and reflects_too_little(case, len(samples)):
+        samples, center = np.pad(samples, case.size // 2, mode="reflect"), False
     spectrum = librosa.stft(
-        samples if case.channel is None else samples[case.channel],
+        samples,
         n_fft=case.size,
         hop_length=case.hop,
         win_length=case.window_length,
         window=WINDOWS[case.window],
-        center=case.pad is not None,
+        center=center,
         pad_mode=PADS[case.pad],
     )
     if case.scale == "complex":

@@ -47,14 +47,22 @@ GV_INLINE gv_real finished(gv_real level, gv_scale scale)
     return gv_select(level <= floor, gv_splat(-100), decibels_an_octave * gv_log2(level));
 }
 
+/* Added one by one to a large sum, the many faint bins of a wide band would be rounded away. */
+enum { MEL_RUN = 64 };
+
 /* One mel band of a frame, finished. */
 GV_INLINE gv_real mel_band(const gv_stft_recipe *recipe, const gv_real *levels, unsigned number)
 {
     gv_mel_band band = GV_TABLE(gv_mel_band, recipe, recipe->bands)[number];
     const float *weights = GV_TABLE(float, recipe, recipe->weights) + band.first_weight;
     gv_real sum = gv_splat(0);
-    for (unsigned i = 0; i < band.bins; i++)
-        sum += weights[i] * levels[band.first_bin + i];
+    for (unsigned i = 0; i < band.bins;) {
+        unsigned end = band.bins - i > MEL_RUN ? i + MEL_RUN : band.bins;
+        gv_real run = gv_splat(0);
+        for (; i < end; i++)
+            run += weights[i] * levels[band.first_bin + i];
+        sum += run;
+    }
     return finished(sum, recipe->scale);
 }
 
