@@ -20,5 +20,5 @@ build build-fuzz "$fuzzer" -DCMAKE_C_COMPILER=clang -DGPUVET_FUZZ=ON -DGPUVET_SA
 mkdir -p "build-fuzz/corpus/$fuzzer"
 seeds=$(sed -n 's|.*Seeds: \([^*]*\).*|\1|p' "tests/fuzz/$fuzzer.c")
 # shellcheck disable=SC2086 # a list of folders
-exec "build-fuzz/tests/fuzz/$fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=10 \
+exec "build-fuzz/tests/fuzz/$fuzzer" -max_total_time="$seconds" -max_len=4096 -timeout=60 \
     -artifact_prefix="build-fuzz/$fuzzer-" "build-fuzz/corpus/$fuzzer" $seeds

@@ -4,6 +4,11 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS *.cu)
 file(GLOB tables CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/data/*.csv")
 list(REMOVE_ITEM core_sources ${cli_sources})
+if(GPUVET_FUZZ)
+  # These read no text, and the FFT takes minutes to compile with the fuzzer's instruments.
+  list(FILTER core_sources EXCLUDE REGEX "/src/workloads/")
+  set(kernel_sources "")
+endif()
 list(FILTER cli_sources EXCLUDE REGEX "/cli/main\\.c$")
 
 add_compile_options(-Wconversion -Wstrict-prototypes -Wmissing-prototypes)
