@@ -142,6 +142,7 @@ const cli_command cli_command_advise = {
                 {OPTION_FROM, "use the profile in a saved check"},
                 {OPTION_DEVICE, "this GPU, counted as CUDA counts (the first)"},
                 {.id = OPTION_FORCE},
+                {OPTION_BUDGET, "about how long to measure the GPU at most (5s)"},
                 {.id = OPTION_TIMEOUT},
                 {.id = OPTION_JSON},
                 {.id = OPTION_CSV},

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/units.h"
+#include "offload/team.h"
 
 #include <math.h>
 #include <omp.h>
@@ -62,6 +63,7 @@ static gv_status measure_region(gv_scaling_point *point)
         return gv_fail(GV_ERROR_ARGUMENT,
                        "OpenMP started %d of %d threads; unset OMP_THREAD_LIMIT and OMP_DYNAMIC",
                        started, point->threads);
+    gv_team_spread(point->threads);
     GV_TRY(gv_sample(&region, 1, &(gv_sampler_options){.budget_seconds = 0.01, .min_samples = 9}));
     point->region_seconds = region.timing.seconds;
     return GV_OK;
@@ -72,6 +74,7 @@ static gv_status measure_region(gv_scaling_point *point)
 static gv_status take_turn(void *context, double *seconds)
 {
     team *each = context;
+    gv_team_spread(each->runner.threads);
     if (each->runner.threads > 1)
         GV_TRY(gv_trial_run(&each->trial, NULL));
     double start = gv_clock_seconds();
@@ -89,6 +92,7 @@ static gv_status choose_size(const gv_workload *workload, const gv_buffers *buff
     for (;; trial->size *= 2) {
         gv_contender run = {.run = gv_trial_run, .context = trial};
         gv_workload_fill(workload, trial->size, buffers->in);
+        gv_team_spread(all_cores->runner.threads);
         GV_TRY(gv_sample(&run, 1, &(gv_sampler_options){.budget_seconds = 1e-3}));
         if (run.timing.low >= long_enough_seconds || trial->size >= largest)
             return GV_OK;

@@ -25,7 +25,7 @@ static const char *const runs[] = {
     "arch 9.0",
     "compare 0.json 0.json 1.json",
     "compare 1.json 0.json",
-    "check --max 4K --budget 0.05",
+    "check --passive",
 };
 
 #define run_here(format, ...) run_program("cd %s && " format, scratch_path("."), __VA_ARGS__)
@@ -129,8 +129,8 @@ TEST(promtool_accepts_the_metrics)
 
 TEST(advise_measures_a_live_gpu_and_says_what_to_do_without_one)
 {
-    const program_result *run = run_program(
-        "STANDIN_DEVICES=tiny:total_mem=16777216 gpuvet advise --in 1M --cpu-time 1h --json");
+    const program_result *run = run_program("STANDIN_DEVICES=tiny:total_mem=16777216 gpuvet advise "
+                                            "--in 1M --cpu-time 1h --budget 0.05 --json");
     assert_exit(run, 0);
     assert_string_equal(json_string_value(json_at(run->json, "gpu/source")), "live");
     assert_string_equal(json_string_value(json_at(run->json, "winner")), "gpu");
