@@ -1,3 +1,54 @@
-include(GNUInstallDirs)
-install(TARGETS gpuvet gpuvet_cli)
+# What `cmake --install` and the .deb hold. Nothing installed names the prefix, so it can move.
+include(CMakePackageConfigHelpers)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/gpuvet")
+install(TARGETS gpuvet EXPORT gpuvet INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/gpuvet TYPE INCLUDE)
+install(EXPORT gpuvet NAMESPACE gpuvet:: FILE gpuvetConfig.cmake DESTINATION "${package_folder}")
+write_basic_package_version_file(gpuvetConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/gpuvetConfigVersion.cmake" DESTINATION "${package_folder}")
+
+file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"
+     "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/gpuvet.pc.in gpuvet.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/gpuvet.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+install(FILES README.md LICENSE TYPE DOC)
+install(FILES data/README.md TYPE DOC RENAME data-credits.md)
+if(NOT GPUVET_PROGRAM)
+  return()
+endif()
+
+install(TARGETS gpuvet_cli)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+
+# Has the program write KIND, and installs that as FOLDER/NAME.
+function(gpuvet_generate kind folder name)
+  set(file "${PROJECT_BINARY_DIR}/generated/${name}")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
+  add_custom_command(OUTPUT "${file}" COMMAND gpuvet_cli --generate ${kind} > "${file}"
+                     DEPENDS gpuvet_cli VERBATIM)
+  add_custom_target(gpuvet_${kind} ALL DEPENDS "${file}")
+  install(FILES "${file}" DESTINATION "${folder}")
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  gpuvet_generate(man "${CMAKE_INSTALL_MANDIR}/man1" gpuvet.1)
+  gpuvet_generate(bash "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" gpuvet)
+  gpuvet_generate(zsh "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions" _gpuvet)
+endif()
+
+if(gpuvet_is_top_level)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The gpuvet maintainers")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION utils)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+      "Says what the card is, whether it is healthy, why CUDA does not work,\n"
+      "how to launch on it, and from what size it beats the CPU.")
+  string(JOIN "" CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
+  include(CPack)
+endif()

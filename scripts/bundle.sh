@@ -40,15 +40,30 @@ bundle() {
     done
 }
 
-# install_bundled TREE: the product from build/, with its libraries.
+# install_bundled BUILD TREE: the product, with its libraries.
 install_bundled() {
-    rm -rf "$1"
-    quietly cmake --install "${root:?}/build" --prefix "$1" --strip
-    bundle "$1" "$1/bin/gpuvet" "$(readlink -f "$1/lib/libgpuvet.so")"
+    rm -rf "$2"
+    quietly cmake --install "$1" --prefix "$2" --strip
+    bundle "$2" "$2/bin/gpuvet" "$(readlink -f "$2/lib/libgpuvet.so")"
 }
 
 # pack FOLDER ARCHIVE
 pack() {
     tar -C "${1%/*}" --owner=0 --group=0 --sort=name -czf "$2" "${1##*/}"
-    say "wrote ${2#"$root"/}"
+    say "wrote $2"
+}
+
+# write_packages BUILD FOLDER
+write_packages() {
+    package=gpuvet-linux-$(uname -m)
+    mkdir -p "$2"
+    install_bundled "$1" "$1/staging/$package"
+    pack "$1/staging/$package" "$2/$package.tar.gz"
+    say "it needs glibc $(cat "$1/staging/$package"/bin/* "$1/staging/$package"/lib/*.so* |
+        grep -aoE 'GLIBC_2\.[0-9]+' | sort -uV | tail -n 1 | cut -d_ -f2) or later"
+    if command -v dpkg-shlibdeps >/dev/null; then
+        quietly cpack --config "$1/CPackConfig.cmake" -B "$1/staging"
+        mv "$1"/staging/*.deb "$2/"
+        say "wrote" "$2"/*.deb
+    fi
 }

@@ -25,10 +25,16 @@ lint program clang-format clang-format
 lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
 lint program git git
+test program git git
 fuzz package libclang-rt-dev libclang-rt-dev
 fuzz package libomp-dev libomp-dev
 bench module fftw3f libfftw3-dev
+cross program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+cross file /usr/aarch64-linux-gnu/include/stdio.h libc6-dev-arm64-cross
+cross program qemu-aarch64 qemu-user
 package program patchelf patchelf
+package program dpkg-shlibdeps dpkg-dev
+package program file file
 END
 }
 
@@ -76,7 +82,8 @@ configure() {
     folder=$root/$1
     shift
     if [ $# -gt 0 ] || [ ! -f "$folder/build.ninja" ]; then
-        quietly cmake -S "$root" -B "$folder" -G Ninja -DGPUVET_WERROR="${GPUVET_WERROR:-OFF}" "$@"
+        quietly cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_INSTALL_LIBDIR=lib \
+            -DGPUVET_WERROR="${GPUVET_WERROR:-OFF}" "$@"
     fi
 }
 

@@ -8,9 +8,9 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 . "$root/scripts/bundle.sh"
 
 need build test bench package
-build build all -DGPUVET_TESTS=ON -DGPUVET_BENCH=ON -DCMAKE_INSTALL_LIBDIR=lib
+build build all -DGPUVET_TESTS=ON -DGPUVET_BENCH=ON
 kit=$root/build/staging/gpuvet-kit
-install_bundled "$kit"
+install_bundled "$root/build" "$kit"
 
 # The tests look for the program and their libraries where a build folder has them.
 ln -s bin/gpuvet "$kit/gpuvet"

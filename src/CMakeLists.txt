@@ -62,6 +62,10 @@ set_target_properties(gpuvet PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+if(NOT GPUVET_PROGRAM)
+  return()
+endif()
+
 add_library(gpuvet_commands STATIC ${cli_sources})
 target_link_libraries(gpuvet_commands PUBLIC gpuvet_core PkgConfig::SNDFILE PkgConfig::PNG)
 

@@ -26,3 +26,12 @@ gv_status cli_command_find(const char *name, const cli_command **command)
                        nearest.best);
     return gv_fail(GV_ERROR_ARGUMENT, "there is no command \"%s\"; gpuvet --help lists them", name);
 }
+
+const char cli_program_description[] =
+    "Says what an NVIDIA GPU is, whether it is healthy, why CUDA does not work, and from what size "
+    "it beats the CPU. The default is check.";
+
+const char *cli_option_help(cli_option_use use)
+{
+    return use.help ? use.help : cli_options[use.id].help;
+}

@@ -44,6 +44,10 @@ typedef struct cli_command {
 #include "cli/commands.def"
 #undef COMMAND
 
+extern const char cli_program_description[];
+
+const char *cli_option_help(cli_option_use use);
+
 /* Ends in NULL. */
 extern const cli_command *const cli_commands[];
 

@@ -19,19 +19,19 @@ gv_status cli_help_program(void)
 {
     gv_page *page = json_array();
     gv_page_paragraph(page, "Usage: gpuvet [COMMAND] [OPTIONS]");
-    gv_page_paragraph(page, "Says what an NVIDIA GPU is, whether it is healthy, why CUDA does not "
-                            "work, and from what size it beats the CPU. The default is check.");
+    gv_page_paragraph(page, "%s", cli_program_description);
     gv_page_heading(page, "Commands");
     for (size_t i = 0; cli_commands[i]; i++)
         gv_page_field(page, cli_commands[i]->name, "%s", cli_commands[i]->summary);
-    gv_page_paragraph(page, "gpuvet COMMAND --help has its options and examples.");
+    gv_page_paragraph(page, "gpuvet COMMAND --help has its options and examples. Also: --version, "
+                            "and --generate man|bash|zsh for the man page or a completion.");
     return print_and_release(page);
 }
 
 static void add_option(gv_page *page, cli_option_use use)
 {
     const cli_option *option = &cli_options[use.id];
-    const char *help = use.help ? use.help : option->help;
+    const char *help = cli_option_help(use);
     bool long_value = option->value && strlen(option->value) > LONGEST_VALUE;
     gv_text label = {0};
     if (option->letter)

@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/manual/manual.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "cli/worker.h"
@@ -43,6 +44,8 @@ static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_statu
     const cli_command *command;
     if (count > 0 && strcmp(words[0], "--version") == 0)
         return print_version();
+    if (count > 0 && strcmp(words[0], "--generate") == 0)
+        return cli_manual_generate(count == 2 ? words[1] : "");
     if (count == 1 && is_help(words[0]))
         return cli_help_program();
     if (count > 1 && is_help(words[0])) {

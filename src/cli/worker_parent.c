@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 /* Without persistence mode, cuInit on eight GPUs can take tens of seconds. */
@@ -19,10 +20,13 @@ gv_status cli_worker_timeout(const cli_arguments *arguments, double *seconds)
 gv_status cli_worker_program(char *path, size_t capacity)
 {
     ssize_t length = readlink("/proc/self/exe", path, capacity - 1);
-    if (length < 0)
-        return gv_fail_errno("cannot find gpuvet's own program through /proc/self/exe");
-    path[length] = '\0';
-    return GV_OK;
+    if (length >= 0) {
+        path[length] = '\0';
+        return GV_OK;
+    }
+    /* A chroot may have no /proc. */
+    gv_string_copy(path, capacity, (const char *)getauxval(AT_EXECFN));
+    return access(path, X_OK) == 0 ? GV_OK : gv_fail_errno("cannot find gpuvet's own program");
 }
 
 gv_status cli_worker_start(const char *job, const json_t *request, double timeout_seconds,

@@ -43,11 +43,15 @@ typedef struct transfer {
 
 gv_status gv_staging_create(const gv_gpu *gpu, int threads, gv_staging **staging)
 {
+    size_t usable = 0;
+    GV_TRY(gv_gpu_usable_memory(gpu, &usable));
+    size_t thread_bytes = (size_t)SLOTS_PER_THREAD * 2 * MAX_CHUNK_BYTES;
+    size_t affordable = GV_MIN(usable / 2 / thread_bytes, MAX_THREADS);
     *staging = calloc(1, sizeof **staging);
     if (!*staging)
         return gv_fail_memory();
     (*staging)->gpu = gpu;
-    (*staging)->threads = GV_MIN(threads, MAX_THREADS);
+    (*staging)->threads = GV_MAX(GV_MIN(threads, (int)affordable), 1);
     return GV_OK;
 }
 

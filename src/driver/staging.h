@@ -22,6 +22,7 @@ typedef struct gv_staged_work {
 /* Streams and buffers, made when first needed and kept: at most 64 MiB of pinned memory. */
 typedef struct gv_staging gv_staging;
 
+/* With the context current. A GPU that is short of memory gets fewer threads. */
 gv_status gv_staging_create(const gv_gpu *gpu, int threads, gv_staging **staging);
 
 /* Enters the context by itself. Even after a failure nothing is left in flight. */

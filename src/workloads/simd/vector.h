@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-/* Unrolled and instrumented, the butterflies would take minutes to compile. */
-#ifdef __SANITIZE_ADDRESS__
+/* Unrolled for a debugger or a sanitizer, the butterflies would take minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
 #define GV_INLINE static inline
 #define GV_UNROLL
 #else

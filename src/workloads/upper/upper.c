@@ -30,9 +30,10 @@ static gv_status prepare(gv_upper *plan)
     if (options->backend == GV_BACKEND_CPU)
         return GV_OK;
     GV_TRY(gv_gpu_open(options->device, &plan->gpu));
-    GV_TRY(gv_staging_create(&plan->gpu, options->threads, &plan->staging));
     GV_TRY(gv_gpu_enter(&plan->gpu));
-    gv_status status = gv_kernel_load(&plan->gpu, "upper", gv_ptx_upper, &plan->kernel);
+    gv_status status = gv_staging_create(&plan->gpu, options->threads, &plan->staging);
+    if (status == GV_OK)
+        status = gv_kernel_load(&plan->gpu, "upper", gv_ptx_upper, &plan->kernel);
     gv_gpu_leave(&plan->gpu);
     return status;
 }

@@ -134,10 +134,11 @@ gv_status gv_stft_gpu_create(const gv_stft_options *options, gv_stft_gpu **creat
     plan->options = *options;
     pthread_mutex_init(&plan->scratch_lock, NULL);
     GV_TRY(gv_gpu_open(options->device, &plan->gpu));
-    GV_TRY(gv_staging_create(&plan->gpu, options->threads, &plan->staging));
     GV_TRY(gv_gpu_enter(&plan->gpu));
     plan->tuned = find_tuned(options->size);
-    gv_status status = plan->tuned ? prepare_tuned(plan) : prepare_general(plan);
+    gv_status status = gv_staging_create(&plan->gpu, options->threads, &plan->staging);
+    if (status == GV_OK)
+        status = plan->tuned ? prepare_tuned(plan) : prepare_general(plan);
     gv_gpu_leave(&plan->gpu);
     return status;
 }

@@ -1,0 +1,14 @@
+#!/bin/sh
+# Writes the relocatable tarball to dist/, and on Debian and its kin a .deb too.
+set -eu
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/common.sh
+. "$root/scripts/common.sh"
+# shellcheck source=scripts/bundle.sh
+. "$root/scripts/bundle.sh"
+
+need build package
+for target in gpuvet gpuvet_man gpuvet_bash gpuvet_zsh; do
+    build build "$target"
+done
+write_packages "$root/build" "$root/dist"
