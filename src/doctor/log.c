@@ -11,13 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    BLOCK = 32768,
-    KEY_LENGTH = 6,
-    FILTER_BITS = 14,
-    MAX_QUOTE = 200,
-    MARGIN = GV_LOG_REACH + 16
-};
+enum { BLOCK = 32768, KEY_LENGTH = 6, HASH_BITS = 14, MAX_QUOTE = 200, MARGIN = GV_LOG_REACH + 16 };
 
 static const struct sign {
     const char *name;
@@ -36,9 +30,11 @@ typedef struct xid_tally {
 } xid_tally;
 
 typedef struct reader {
-    uint64_t keys[GV_COUNT(signs)];   /* 0 once the sign has been seen */
-    uint8_t filter[1 << FILTER_BITS]; /* how many keys hash to each place */
-    char folded[256];
+    uint64_t keys[GV_COUNT(signs)];
+    uint16_t
+        first[1 << HASH_BITS]; /* lists of the signs still sought, by hash: an index plus one */
+    uint16_t next[GV_COUNT(signs)];
+    uint8_t folded[256];
     gv_log_cleaner cleaner;
     char window[1 + 2 * MARGIN + 2 * BLOCK + 1]; /* with a zero at each end of its text */
     size_t length;
@@ -50,25 +46,25 @@ typedef struct reader {
     json_t *digest;
 } reader;
 
-static uint64_t roll(uint64_t key, char folded)
+#define KEY_MASK ((UINT64_C(1) << 8 * KEY_LENGTH) - 1)
+
+/* A zero leaves the key as it is. */
+static uint64_t roll(uint64_t key, uint8_t folded)
 {
-    return (key << 8 | (uint8_t)folded) & ((UINT64_C(1) << 8 * KEY_LENGTH) - 1);
+    return key << 8 * (folded != 0) | folded;
 }
 
+/* The shift drops what has rolled out of the key. */
 static size_t hash(uint64_t key)
 {
-    return (size_t)(key * 0x9E3779B97F4A7C15u >> (64 - FILTER_BITS));
+    return (size_t)(key * (UINT64_C(0x9E3779B97F4B) << (64 - 8 * KEY_LENGTH)) >> (64 - HASH_BITS));
 }
 
 static uint64_t key_of(const char *pattern)
 {
     uint64_t key = 0;
-    for (int taken = 0; taken < KEY_LENGTH && *pattern; pattern++) {
-        if (gv_log_fold(*pattern)) {
-            key = roll(key, gv_log_fold(*pattern));
-            taken++;
-        }
-    }
+    for (; *pattern && key >> 8 * (KEY_LENGTH - 1) == 0; pattern++)
+        key = roll(key, (uint8_t)gv_log_fold(*pattern));
     return key;
 }
 
@@ -77,12 +73,13 @@ static reader *open_reader(void)
     reader *in = calloc(1, sizeof *in);
     if (!in)
         return NULL;
-    for (size_t i = 0; i < GV_COUNT(signs); i++) {
+    for (size_t i = GV_COUNT(signs); i-- > 0;) {
         in->keys[i] = key_of(signs[i].pattern);
-        in->filter[hash(in->keys[i])]++;
+        in->next[i] = in->first[hash(in->keys[i])];
+        in->first[hash(in->keys[i])] = (uint16_t)(i + 1);
     }
     for (size_t i = 0; i < sizeof in->folded; i++)
-        in->folded[i] = gv_log_fold((char)i);
+        in->folded[i] = (uint8_t)gv_log_fold((char)i);
     in->length = in->scanned = 1;
     in->line = 1;
     in->digest = json_pack("{s{} s{} s[]}", "signs", "values", "xids");
@@ -169,41 +166,61 @@ static void record(reader *in, const char *name, const char *start, const gv_log
     gv_json_set_text(gv_json_child_object(seen, name), "text", text);
 }
 
-/* `last` is where the key ends. */
-static void try_signs(reader *in, uint64_t key, const char *last)
+/* Returns whether the sign need not be sought again. `last` is where its key ends. */
+static bool try_sign(reader *in, const struct sign *sign, const char *last)
 {
     const char *start = last;
-    for (int found = 1; found < KEY_LENGTH; found += gv_log_fold(*start) != 0) {
+    gv_log_match match;
+    for (int found = 1; found < KEY_LENGTH; found += in->folded[(uint8_t)*start] != 0) {
         if (!*--start || last - start > MAX_QUOTE)
-            return;
+            return false;
     }
-    for (size_t i = 0; i < GV_COUNT(signs); i++) {
-        gv_log_match match;
-        if (in->keys[i] != key || !gv_log_pattern_match(signs[i].pattern, start, &match) ||
-            is_quoted_source(start))
-            continue;
-        if (strcmp(signs[i].name, "xid") == 0) {
-            tally_xid(in, &match);
-            continue;
-        }
-        record(in, signs[i].name, start, &match);
-        in->filter[hash(key)]--;
-        in->keys[i] = 0;
+    if (!gv_log_pattern_match(sign->pattern, start, &match) || is_quoted_source(start))
+        return false;
+    if (strcmp(sign->name, "xid") == 0) {
+        tally_xid(in, &match);
+        return false;
+    }
+    record(in, sign->name, start, &match);
+    return true;
+}
+
+static void try_signs(reader *in, uint64_t key, const char *last)
+{
+    for (uint16_t *link = &in->first[hash(key)]; *link;) {
+        size_t i = *link - 1u;
+        if (in->keys[i] == key && try_sign(in, &signs[i], last))
+            *link = in->next[i];
+        else
+            link = &in->next[i];
     }
 }
 
+/* This sign of WSL is too short for a key, and only its slashes tell it from /mnt/cache. */
+static void look_for_windows_drive(reader *in)
+{
+    json_t *seen = json_object_get(in->digest, "signs");
+    if (!json_object_get(seen, "wsl") && strstr(in->window + in->scanned, "/mnt/c/"))
+        gv_json_set_text(gv_json_child_object(seen, "wsl"), "text", "/mnt/c/");
+}
+
+/* Branches on the text itself would be mispredicted, so the only one is that of a hit. */
 static void scan(reader *in, size_t end)
 {
     uint64_t key = in->key;
+    int64_t line = in->line;
+    look_for_windows_drive(in);
     for (size_t i = in->scanned; i < end; i++) {
-        char folded = in->folded[(uint8_t)in->window[i]];
-        key = folded ? roll(key, folded) : key;
-        if (in->filter[hash(key)] && folded)
-            try_signs(in, key, in->window + i);
-        if (in->window[i] == '\n')
-            in->line++;
+        uint8_t folded = in->folded[(uint8_t)in->window[i]];
+        key = roll(key, folded);
+        line += in->window[i] == '\n';
+        if (in->first[hash(key)] * folded != 0) {
+            in->line = line;
+            try_signs(in, key & KEY_MASK, in->window + i);
+        }
     }
     in->key = key;
+    in->line = line;
     in->scanned = GV_MAX(in->scanned, end);
 }
 

@@ -1,5 +1,7 @@
 #include "doctor/log_cleaner.h"
 
+#include <string.h>
+
 enum { ESCAPE = 0x1B };
 
 static char *put_text(gv_log_cleaner *cleaner, unsigned char byte, char *out)
@@ -64,24 +66,35 @@ static size_t detect_encoding(gv_log_cleaner *cleaner, const unsigned char *byte
     return mark == 0xEFBB && length >= 3 ? 3 : 0;
 }
 
+/* Whether none of eight bytes is a control character or a backslash. */
+static bool are_plain(const unsigned char *bytes)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    uint64_t unslashed = word ^ ones * '\\';
+    return !((((word - ones * ' ') & ~word) | ((unslashed - ones) & ~unslashed)) & ones * 0x80);
+}
+
 size_t gv_log_clean(gv_log_cleaner *cleaner, const char *block, size_t length, char *out)
 {
     const unsigned char *bytes = (const unsigned char *)block;
     size_t i = cleaner->encoding == GV_LOG_UNSEEN ? detect_encoding(cleaner, bytes, length) : 0;
-    gv_log_cleaner local = *cleaner; /* which the writes to `out` cannot alias */
     char *end = out;
-    if (local.encoding == GV_LOG_BYTES) {
-        for (; i < length; i++) {
-            if (local.state == GV_LOG_TEXT && bytes[i] >= ' ' && bytes[i] != '\\')
-                *end++ = block[i];
-            else
-                end = put_byte(&local, bytes[i], end);
+    if (cleaner->encoding == GV_LOG_BYTES) {
+        while (i < length) {
+            size_t stop = GV_MIN(i + 8, length);
+            if (cleaner->state == GV_LOG_TEXT && stop == i + 8 && are_plain(bytes + i)) {
+                end = mempcpy(end, bytes + i, 8);
+                i = stop;
+            }
+            while (i < stop)
+                end = put_byte(cleaner, bytes[i++], end);
         }
     } else {
-        size_t high = local.encoding == GV_LOG_UTF16_LE;
+        size_t high = cleaner->encoding == GV_LOG_UTF16_LE;
         for (; i + 1 < length; i += 2)
-            end = put_utf16(&local, (unsigned)bytes[i + high] << 8 | bytes[i + 1 - high], end);
+            end = put_utf16(cleaner, (unsigned)bytes[i + high] << 8 | bytes[i + 1 - high], end);
     }
-    *cleaner = local;
     return (size_t)(end - out);
 }

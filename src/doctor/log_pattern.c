@@ -43,6 +43,14 @@ static size_t entity_length(const char *text)
     return text[length] == ';' ? length + 1 : 1;
 }
 
+static const char *skip_punctuation(const char *pattern)
+{
+    while (*pattern && !gv_log_fold(*pattern) && *pattern != '*' && *pattern != '<' &&
+           *pattern != '[')
+        pattern++;
+    return pattern;
+}
+
 static const char *skip_filler(const matcher *m, const char *text)
 {
     while (can_read(m, text) && !gv_log_fold(*text) && !is_break(*text))
@@ -50,25 +58,57 @@ static const char *skip_filler(const matcher *m, const char *text)
     return text;
 }
 
-/* Tries the start of each word on the next line that is not blank. */
-static bool match_after_break(matcher *m, const char *pattern, const char *text)
+/* How far the line after the break at `end` starts like the one before it, digits aside. */
+static size_t shared_prefix(const matcher *m, const char *end)
 {
-    while (is_break(*text) && can_read(m, text))
-        text = skip_filler(m, text + 1);
-    for (const char *at = text; can_read(m, at) && !is_break(*at) && at - text < MAX_PREFIX; at++) {
-        if (gv_log_fold(*at) && !gv_log_fold(at[-1]) && match_here(m, pattern, at))
+    const char *before = end, *after = end + 1;
+    size_t length = 0;
+    while (before[-1] && !is_break(before[-1]) && m->start - before < GV_LOG_REACH)
+        before--;
+    while (
+        length < MAX_PREFIX && before + length < end && can_read(m, after + length) &&
+        (before[length] == after[length] || (is_digit(before[length]) && is_digit(after[length]))))
+        length++;
+    while (length > 0 && after[length - 1] != ' ')
+        length--;
+    return length;
+}
+
+/* Tries the start of each word in the next `reach` bytes, or on this line. */
+static bool match_at_a_word(matcher *m, const char *pattern, const char *text, long reach,
+                            bool one_line)
+{
+    char first = gv_log_fold(*(pattern = skip_punctuation(pattern)));
+    reach = GV_MIN(reach, GV_LOG_REACH - (text - m->start));
+    for (const char *at = text; at - text < reach && *at && !(one_line && is_break(*at)); at++) {
+        bool may_fit = first ? (*at | ' ') == (first | ' ') : gv_log_fold(*at);
+        if (may_fit && !gv_log_fold(at[-1]) && match_here(m, pattern, at))
             return true;
     }
     return false;
 }
 
-static bool match_gap(matcher *m, const char *pattern, const char *text)
+/* Programs that add prefixes wrap at spaces; a terminal wraps anywhere, and adds none. */
+static bool follows_a_space(const char *pattern)
 {
-    for (const char *at = text; can_read(m, at) && at - text < MAX_GAP; at++) {
-        if (gv_log_fold(*at) && !gv_log_fold(at[-1]) && match_here(m, pattern, at))
+    while (!gv_log_fold(*--pattern) && *pattern != '>' && *pattern != ']') {
+        if (*pattern == ' ')
             return true;
     }
     return false;
+}
+
+/* A capture first tries what follows the likely prefix, lest it take a number in that. */
+static bool match_after_break(matcher *m, const char *pattern, const char *text)
+{
+    if (!follows_a_space(pattern))
+        return match_here(m, pattern, text + 1);
+    size_t prefix = gv_log_fold(*pattern) ? 0 : shared_prefix(m, text);
+    if (prefix > 0 && match_here(m, pattern, text + 1 + prefix))
+        return true;
+    while (is_break(*text) && can_read(m, text))
+        text = skip_filler(m, text + 1);
+    return match_at_a_word(m, pattern, text, MAX_PREFIX, true);
 }
 
 static bool match_capture(matcher *m, const char *pattern, const char *from, const char *to)
@@ -78,7 +118,8 @@ static bool match_capture(matcher *m, const char *pattern, const char *from, con
     const char *end = to;
     while (end > from && (end[-1] == '.' || end[-1] == ':'))
         end--;
-    if (end == from || slot == GV_LOG_MAX_CAPTURES)
+    if (end == from || slot == GV_LOG_MAX_CAPTURES ||
+        (pattern[name_length + 2] == ':' && to[-1] != ':'))
         return false;
     match->names[slot] = (gv_log_span){pattern + 1, name_length};
     match->values[slot] = (gv_log_span){from, (size_t)(end - from)};
@@ -110,14 +151,13 @@ static bool match_word(matcher *m, const char *pattern, const char *text)
 static bool match_here(matcher *m, const char *pattern, const char *text)
 {
     for (; ++m->steps < MAX_STEPS; pattern++, text++) {
-        while (*pattern && !gv_log_fold(*pattern) && !strchr("*<[", *pattern))
-            pattern++;
+        pattern = skip_punctuation(pattern);
         if (!*pattern) {
             m->match->end = text;
             return !is_digit(pattern[-1]) || !is_digit(*text);
         }
         if (*pattern == '*')
-            return match_gap(m, pattern + 1, text);
+            return match_at_a_word(m, pattern + 1, text, MAX_GAP, false);
         if (*pattern == '[' && gv_log_fold(pattern[-1]))
             return match_word(m, pattern, text);
         text = skip_filler(m, text);

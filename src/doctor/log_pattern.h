@@ -1,10 +1,11 @@
 /* Finds a message in a log however it was wrapped, quoted or prefixed.
  *
- * Only letters, digits and underscores count, in either case, and after a line break the text may
- * have any prefix, such as a time stamp or "NVRM:". A pattern also has:
+ * Only letters, digits and underscores count, in either case, and a line that was wrapped at a
+ * space may go on after any prefix, such as a time stamp or "NVRM:". A pattern also has:
  *     *       a gap of up to 200 characters
  *     <name>  a number or version, captured
- *     [name]  the next word, captured; straight after a letter, the whole word around it */
+ *     [name]  the next word, captured; straight after a letter, the whole word around it
+ *     [name]: the same, and the word must end in a colon */
 #ifndef GV_DOCTOR_LOG_PATTERN_H
 #define GV_DOCTOR_LOG_PATTERN_H
 

@@ -135,7 +135,10 @@ static bool compiler_too_new(gv_case *c)
     bool clang = gv_fact_equals(c->compiler, "family", "clang");
     bool too_new = gv_fit_compiler(c->toolkit, c->compiler) == GV_FIT_TOO_NEW;
     bool guarded = too_new && !flags_have(c, "allow-unsupported-compiler");
-    bool unguarded_failure = too_new && was_tried(c) && !shows(c, "floatn", false);
+    /* With the guard off, or before there was one, the errors can be any. */
+    bool unguarded_failure = too_new && was_tried(c) && !shows(c, "floatn", false) &&
+                             (!guarded || !gv_fact(c->toolkit, "limits_from") ||
+                              gv_fact_marked(c->system, "trial/attempts", "built"));
     if (!shows(c, clang ? "clang_refused" : "gcc_refused", guarded) &&
         !shows(c, "unguarded_gcc", false) && !unguarded_failure)
         return false;
@@ -148,7 +151,8 @@ static bool compiler_too_new(gv_case *c)
     gv_clue_flag(c, "clang", clang);
     gv_clue_release(c, "compiler_version", too_new ? version : (gv_release){0});
     gv_clue_release(c, "clang_limit", gv_fact_release(c->toolkit, "newest_clang"));
-    gv_clue_release(c, "accepting", accepting && too_new ? accepting->cuda : (gv_release){0});
+    if (accepting && gv_release_exceeds(accepting->cuda, gv_fact_release(c->toolkit, "version")))
+        gv_clue_release(c, "accepting", accepting->cuda);
     blame_build(c, "host-compiler-too-new", true);
     if (!was_tried(c))
         gv_blame_more(c, "host-compiler-too-new", "the limit is from %s",

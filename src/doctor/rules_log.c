@@ -3,6 +3,7 @@
 #include "doctor/judge.h"
 #include "doctor/template.h"
 #include "doctor/xid.h"
+#include "driver/cuda_errors.h"
 
 #include <string.h>
 
@@ -79,24 +80,48 @@ static void clue_versions(gv_case *c, const json_t *digest)
     gv_clue_number(c, "branch", value_of(digest, "branch").major);
 }
 
-/* An empty value cannot be told from a variable that is only mentioned, except by its line. */
+/* Whether the line gives the variable a value that is empty or negative, as opposed to naming it.
+ */
 static bool shows_hidden_gpus(const json_t *digest)
 {
     static const char name[] = "CUDA_VISIBLE_DEVICES";
-    const char *value = strstr(gv_fact_text(digest, "signs/visible/text"), name);
-    if (!value)
+    const char *at = strstr(gv_fact_text(digest, "signs/visible/text"), name);
+    if (!at)
         return false;
-    value += strlen(name);
-    value += strspn(value, "'\"] ");
-    if (gv_string_starts_with(value, "is set to"))
-        value += strlen("is set to");
-    else if (*value++ != '=' && value[-1] != ':')
-        return false;
-    gv_path word = gv_path_until(value + strspn(value, " "), " ,");
-    const char *first = word.text + strspn(word.text, "'\"");
-    return !strchr("0123456789$", *first)
-               ? !gv_string_starts_with(first, "GPU-") && !gv_string_starts_with(first, "MIG-")
-               : !*first;
+    at += strlen(name);
+    at += strspn(at, "'\"] ");
+    if (*at != '=' && *at != ':')
+        return gv_string_starts_with(at, "is set to an empty") ||
+               gv_string_starts_with(at, "is set to -1");
+    gv_path word =
+        gv_path_until(at + 1 + (*at == ':' || at[-1] == ' ' ? strspn(at + 1, " ") : 0), " ,");
+    const char *value = word.text + strspn(word.text, "'\"");
+    return !*value || *value == '-';
+}
+
+/* A bare number stands for the sign that its words would have given. */
+static const char *sign_of_code(const json_t *digest)
+{
+    static const struct {
+        int code;
+        const char *sign;
+    } signs[] = {{3, "error_3"},
+                 {GV_CODE_STUB, "stub"},
+                 {GV_CODE_OLD_DRIVER, "insufficient"},
+                 {GV_CODE_UNAVAILABLE, "error_46"},
+                 {GV_CODE_NO_DEVICE, "error_100"},
+                 {GV_CODE_NO_IMAGE, "no_image"},
+                 {GV_CODE_NEW_PTX, "new_ptx"},
+                 {GV_CODE_NOT_READY, "error_802"},
+                 {GV_CODE_MISMATCH, "error_803"},
+                 {GV_CODE_NO_COMPAT, "error_804"},
+                 {GV_CODE_UNKNOWN, "error_999"}};
+    const gv_cuda_error *error = gv_cuda_error_by_code(value_of(digest, "code").major);
+    for (size_t i = 0; error && i < GV_COUNT(signs); i++) {
+        if (signs[i].code == error->code)
+            return signs[i].sign;
+    }
+    return NULL;
 }
 
 static const json_t *find_xid(const json_t *digest, int number)
@@ -117,6 +142,8 @@ static json_t *gather_signs(const json_t *digest)
                                                  "smi_failed", "no_libcuda"};
     json_t *signs = json_object();
     const json_t *lost = find_xid(digest, OFF_THE_BUS);
+    if (sign_of_code(digest))
+        json_object_set(signs, sign_of_code(digest), gv_fact(digest, "signs/code"));
     json_object_update(signs, gv_fact(digest, "signs"));
     for (size_t i = 0; i < GV_COUNT(start_failures); i++) {
         if (gv_fact(signs, start_failures[i]))

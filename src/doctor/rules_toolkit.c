@@ -29,6 +29,19 @@ static void clue_better_toolkit(gv_case *c, int cc)
         gv_clue_good_toolkit(c, best);
 }
 
+/* The newest release that both the driver and the GPU take; unknown without a driver. */
+static gv_release newest_usable_toolkit(const gv_case *c)
+{
+    size_t count;
+    const gv_toolkit *all = gv_toolkits(&count);
+    while (c->driver_cuda.parts && count-- > 0) {
+        if (!all[count].driver_only && !gv_release_exceeds(all[count].cuda, c->driver_cuda) &&
+            gv_toolkit_fit_capability(all[count].cuda, c->ccs.items[0]) != GV_FIT_TOO_OLD)
+            return all[count].cuda;
+    }
+    return (gv_release){0};
+}
+
 static bool nvcc_not_found(gv_case *c)
 {
     const char *variable = gv_list_at(gv_fact(c->system, "dangling"), 0);
@@ -38,7 +51,7 @@ static bool nvcc_not_found(gv_case *c)
     if (any)
         gv_clue_good_toolkit(c, any);
     gv_clue_flag(c, "absent", !any);
-    gv_clue_wanted(c, any ? (gv_release){0} : c->driver_cuda);
+    gv_clue_wanted(c, newest_usable_toolkit(c));
     if (variable) {
         gv_clue(c, "variable", variable);
         return gv_blame(c,

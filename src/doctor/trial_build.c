@@ -17,7 +17,6 @@ static const char source[] =
     "#include <stdlib.h>\n"
     "#include <string.h>\n"
     "#include <functional>\n"
-    "#include <string>\n"
     "__global__ void answer(int *value) { *value = 42; }\n"
     "int main()\n"
     "{\n"

@@ -1,0 +1,255 @@
+/* The log reader and its rules. */
+#include "base/random.h"
+#include "doctor/cause.h"
+#include "doctor/judge.h"
+#include "doctor/listed_causes.h"
+#include "doctor/log.h"
+#include "doctor/log_pattern.h"
+#include "doctor/template.h"
+#include "doctor/tree.h"
+#include "support/program.h"
+#include "support/scratch.h"
+#include "support/test.h"
+
+static const struct example {
+    const char *id; /* NULL if it is harmless */
+    const char *words;
+    const char *text;
+} examples[] = {
+#define LOG(id, words, text) {id, words, text},
+#define HARMLESS(text) {NULL, "", text},
+#include "doctor/broken_logs.def"
+};
+
+static json_t *read_log(const char *bytes, size_t length)
+{
+    json_t *digest = NULL, *report = json_object(),
+           *system = json_pack("{s{ss}}", "os", "id", "ubuntu");
+    gv_findings findings = {0};
+    assert_ok(gv_log_digest_bytes(bytes, length, &digest));
+    assert_ok(gv_judge_log(digest, system, &findings));
+    assert_ok(gv_findings_write(&findings, report));
+    json_object_set_new(report, "log", digest);
+    gv_findings_free(&findings);
+    json_decref(system);
+    return report;
+}
+
+static void expect_cause(const struct example *example, const gv_text *log, bool with_words)
+{
+    json_t *report = read_log(log->data, log->length), *first = json_at(report, "findings/0");
+    gv_path said = gv_path_of("%s\n%s", gv_fact_text(first, "message"), gv_fact_text(first, "fix"));
+    bool right = example->id ? gv_fact_equals(first, "id", example->id) &&
+                                   gv_severity_of(first) == GV_SEVERITY_ERROR &&
+                                   (!with_words || strstr(said.text, example->words))
+                             : gv_severity_of(first) == GV_SEVERITY_NOTE;
+    require(right, "not %s with \"%s\" but %s: %s\nfor:\n%s", example->id, example->words,
+            gv_fact_text(first, "id"), said.text, gv_text_string(log));
+    require(!with_words || gv_severity_of(json_at(report, "findings/1")) == GV_SEVERITY_NOTE,
+            "a second cause for:\n%s", example->text);
+    json_decref(report);
+}
+
+TEST(each_log_gives_its_cause_first_and_once)
+{
+    gv_text log = {0};
+    for (size_t i = 0; i < GV_COUNT(examples); i++) {
+        gv_text_clear(&log);
+        gv_text_add(&log, examples[i].text);
+        expect_cause(&examples[i], &log, true);
+    }
+    gv_text_free(&log);
+}
+
+TEST(every_listed_cause_has_a_log)
+{
+    for (size_t i = 0; i < GV_COUNT(listed_causes); i++) {
+        size_t at = 0;
+        while (at < GV_COUNT(examples) &&
+               (!examples[at].id || strcmp(examples[at].id, listed_causes[i]) != 0))
+            at++;
+        require(at < GV_COUNT(examples), "no log for %s", listed_causes[i]);
+    }
+}
+
+static void wrap(const char *text, size_t width, const char *prefix, gv_text *out)
+{
+    gv_text_add(out, prefix);
+    for (size_t column = 0; *text; text++, column++) {
+        if (*text == '\n' || (*text == ' ' && column + strcspn(text + 1, " \n") > width)) {
+            gv_text_printf(out, "\r\n%s", prefix);
+            column = 0;
+        } else {
+            gv_text_append(out, text, 1);
+        }
+    }
+}
+
+TEST(wrapping_and_prefixes_change_no_cause)
+{
+    static const char *const prefixes[] = {"",
+                                           "    ",
+                                           "> ",
+                                           "#12 34.56 ",
+                                           "[  812.334] NVRM: ",
+                                           "web-1  | ",
+                                           "Mar 03 10:15:02 node7 kernel: ",
+                                           "2025-03-03T10:15:02.1Z \033[1;31m",
+                                           "(Worker pid=88) ERROR 03-03 10:15 [core.py:7] "};
+    gv_text log = {0};
+    for (size_t i = 0; i < GV_COUNT(examples); i++) {
+        for (size_t j = 0; examples[i].id && j < GV_COUNT(prefixes); j++) {
+            for (size_t width = 40; width <= 80; width += 5) {
+                gv_text_clear(&log);
+                wrap(examples[i].text, width, prefixes[j], &log);
+                expect_cause(&examples[i], &log, false);
+            }
+        }
+    }
+    gv_text_free(&log);
+}
+
+static void expect_same_report(const json_t *expected, const char *bytes, size_t length)
+{
+    json_t *report = read_log(bytes, length);
+    assert_true(json_equal(report, expected));
+    json_decref(report);
+}
+
+TEST(the_way_a_log_was_saved_changes_nothing)
+{
+    static const char clean[] = "make\nFailed to initialize NVML: Insufficient Permissions\n";
+    static const char *const others[] = {
+        "\xef\xbb\xbfmake\r\nFailed to initialize NVML: Insufficient Permissions\r\n",
+        "make\rFailed to \033[01;31m\033[Kinitialize\033[m NVML:\tInsufficient   Permissions  \r"};
+    json_t *expected = read_log(clean, strlen(clean));
+    assert_int_equal(json_integer_value(json_at(expected, "log/signs/no_permission/line")), 2);
+    for (size_t i = 0; i < GV_COUNT(others); i++)
+        expect_same_report(expected, others[i], strlen(others[i]));
+    for (size_t low = 0; low < 2; low++) {
+        char wide[2 * sizeof clean] = {0};
+        wide[low] = '\xff';
+        wide[1 - low] = '\xfe';
+        for (size_t i = 0; clean[i]; i++)
+            wide[2 + 2 * i + low] = clean[i];
+        expect_same_report(expected, wide, sizeof wide);
+        expect_same_report(expected, wide + 2, sizeof wide - 2);
+    }
+    json_decref(expected);
+}
+
+TEST(a_message_is_found_in_json_html_and_hard_wraps)
+{
+    static const char *const logs[] = {
+        "{\"log\": \"x\\nnvcc fatal : Unsupported gpu\\n architecture \\\"compute_89\\\"\\n\"}",
+        "<pre>nvcc fatal : Unsupported gpu architecture &#39;compute_89&#39;</pre>",
+        "nvcc fatal : Uns\nupported gpu archi\ntecture ‘compute\\_89’"};
+    for (size_t i = 0; i < GV_COUNT(logs); i++) {
+        json_t *report = read_log(logs[i], strlen(logs[i]));
+        assert_contains(gv_fact_text(finding_with_id(report, "arch-too-new"), "message"), "sm_89");
+        json_decref(report);
+    }
+}
+
+TEST(a_message_is_found_once_wherever_the_blocks_end)
+{
+    static const char line[] = "NVRM: Xid (PCI:0000:01:00): 48, pid=1\n";
+    enum { COPIES = 20000 };
+    gv_random random = {7};
+    gv_text log = {0};
+    for (int i = 0; i < COPIES; i++) {
+        gv_text_repeat(&log, ".", gv_random_between(&random, 0, 40));
+        gv_text_add(&log, line);
+    }
+    json_t *report = read_log(log.data, log.length);
+    assert_int_equal(json_array_size(json_at(report, "log/xids")), 1);
+    assert_int_equal(json_integer_value(json_at(report, "log/xids/0/count")), COPIES);
+    assert_int_equal(json_integer_value(json_at(report, "log/lines")), COPIES);
+    json_decref(report);
+    gv_text_free(&log);
+}
+
+TEST(an_ambiguous_message_ranks_its_guesses)
+{
+    static const char log[] = "nvcc fatal : Unsupported gpu architecture 'compute_70'";
+    json_t *report = read_log(log, strlen(log));
+    assert_string_equal(json_string_value(json_at(report, "findings/0/id")), "arch-too-old");
+    assert_string_equal(json_string_value(json_at(report, "findings/1/id")), "arch-too-new");
+    assert_contains(json_string_value(json_at(report, "findings/1/evidence")), "less likely");
+    json_decref(report);
+}
+
+TEST(no_log_from_wsl_gets_a_linux_driver)
+{
+    static const char *const linux_drivers[] = {"nvidia-driver", "ubuntu-drivers", "modprobe",
+                                                "dkms", "libnvidia-compute"};
+    gv_text fixes = {0};
+    for (size_t i = 0; i < GV_COUNT(examples); i++) {
+        gv_path log = gv_path_of("Linux 5.15.1-microsoft-standard-WSL2\n%s", examples[i].text);
+        json_t *report = read_log(log.text, strlen(log.text)), *finding;
+        size_t at;
+        json_array_foreach (gv_fact(report, "findings"), at, finding)
+            gv_text_printf(&fixes, "%s\n", gv_fact_text(finding, "fix"));
+        json_decref(report);
+    }
+    for (size_t i = 0; i < GV_COUNT(linux_drivers); i++)
+        assert_lacks(fixes.data, linux_drivers[i]);
+    assert_exit(run_program("sh -n %s", scratch_text("fixes.sh", fixes.data)), 0);
+    gv_text_free(&fixes);
+}
+
+TEST(the_tables_agree)
+{
+    static const char *const signs[][2] = {
+#define SIGN(name, pattern) {name, pattern},
+#include "doctor/log_signs.def"
+        {"xid_79", "derived"}, {"fails_to_start", "derived"}};
+    static const char *const readings[][2] = {
+#define CERTAIN(cause, sign, conditions) {cause, sign},
+#define GUESS CERTAIN
+#include "doctor/log_readings.def"
+    };
+    for (size_t i = 0; i < GV_COUNT(signs); i++) {
+        int letters = 0;
+        for (const char *at = signs[i][1]; *at && !strchr("*<[", *at); at++)
+            letters += gv_log_fold(*at) != 0;
+        require(letters >= 6, "\"%s\" starts with too few letters to be found", signs[i][1]);
+    }
+    for (size_t i = 0; i < GV_COUNT(readings); i++) {
+        size_t at = 0;
+        while (at < GV_COUNT(signs) && strcmp(signs[at][0], readings[i][1]) != 0)
+            at++;
+        require(at < GV_COUNT(signs) && gv_cause_find(readings[i][0]), "%s, %s", readings[i][0],
+                readings[i][1]);
+    }
+}
+
+TEST(a_pasted_fix_gives_back_the_very_path)
+{
+    json_t *clues = json_pack("{ss}", "folder", "$HOME/it's a $(x) `y` \"z\";*");
+    gv_text script = {0};
+    gv_template_script("{@put_first}\necho {unknown}\n{!folder}exit 9\nprintenv LD_LIBRARY_PATH",
+                       clues, &script);
+    const program_result *result =
+        run_program("HOME='/h i' LD_LIBRARY_PATH= sh %s", scratch_text("fix.sh", script.data));
+    assert_string_equal(result->out, "/h i/it's a $(x) `y` \"z\";*\n");
+    gv_text_free(&script);
+    json_decref(clues);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_log_gives_its_cause_first_and_once),
+        cmocka_unit_test(every_listed_cause_has_a_log),
+        cmocka_unit_test(wrapping_and_prefixes_change_no_cause),
+        cmocka_unit_test(the_way_a_log_was_saved_changes_nothing),
+        cmocka_unit_test(a_message_is_found_in_json_html_and_hard_wraps),
+        cmocka_unit_test(a_message_is_found_once_wherever_the_blocks_end),
+        cmocka_unit_test(an_ambiguous_message_ranks_its_guesses),
+        cmocka_unit_test(no_log_from_wsl_gets_a_linux_driver),
+        cmocka_unit_test(the_tables_agree),
+        cmocka_unit_test(a_pasted_fix_gives_back_the_very_path),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
