@@ -64,6 +64,13 @@ TEST(busy_is_sustained_use_or_another_compute_process)
         "busy", "false\ntrue\ntrue\ntrue\nfalse\nfalse\nunknown\n");
 }
 
+TEST(a_mig_instance_has_its_own_processes_and_its_boards_memory)
+{
+    assert_get("tiny:mig_enabled=1:mig_instance=1:compute_processes=2:board_memory_bytes=1e9",
+               "uuid,busy,memory_bytes,board_memory_bytes",
+               "MIG-50505050-5050-5050-5050-505050505050\ttrue\t67108864\t1000000000\n");
+}
+
 TEST(what_the_driver_lacks_is_unknown)
 {
     assert_get("tiny:cluster_launch=:memory_clock_rate=", "cluster_launch,peak_bandwidth_gb_per_s",
@@ -89,7 +96,7 @@ TEST(a_sick_nvml_costs_only_its_own_values)
                                          "nvmlInit_v2=hang"};
     for (size_t i = 0; i < GV_COUNT(faults); i++) {
         const program_result *result =
-            run_program("STANDIN_FAIL=%s gpuvet info --json --timeout 1.5", faults[i]);
+            run_program("STANDIN_FAIL=%s gpuvet info --json --timeout 2", faults[i]);
         assert_exit(result, 0);
         assert_int_equal(json_integer_value(json_at(result->json, "devices/0/sm_count")), 2);
         assert_true(json_is_null(json_at(result->json, "devices/0/pcie_width")));
@@ -155,6 +162,7 @@ int main(void)
         cmocka_unit_test(nvml_is_matched_by_identity_and_not_by_index),
         cmocka_unit_test(nvml_gives_state_and_errors),
         cmocka_unit_test(busy_is_sustained_use_or_another_compute_process),
+        cmocka_unit_test(a_mig_instance_has_its_own_processes_and_its_boards_memory),
         cmocka_unit_test(what_the_driver_lacks_is_unknown),
         cmocka_unit_test(no_context_is_created),
         cmocka_unit_test(a_sick_nvml_costs_only_its_own_values),

@@ -42,6 +42,8 @@ void assert_same_devices(const gv_inventory *found, const gv_inventory *expected
             expected->count);
     for (size_t i = 0; i < found->count; i++) {
         GV_EACH_PROPERTY (id) {
+            if (!gv_device_has(&found->devices[i], id) && !gv_device_has(&expected->devices[i], id))
+                continue;
             gv_value_text value = gv_value_bare(&found->devices[i], id);
             gv_value_text wanted = gv_value_bare(&expected->devices[i], id);
             require(strcmp(value.text, wanted.text) == 0, "%s: %s of device %zu is %s, not %s",

@@ -112,32 +112,31 @@ static void check_damages(const char *path)
     gv_text_free(&text);
 }
 
-/* A bare number that ends the text may be whole, so it is taken. Nothing else may be wrong. */
-static void check_cut(const gv_inventory *whole, const char *text, const char *what)
+/* What a cut may change: a text, a sum or a set may lack its end, megabytes may lack their exact
+ * bytes, and a bare number that ends the text cannot be told from a whole one. */
+static bool may_differ(gv_property_id id, double difference, const char *text)
+{
+    gv_property_kind kind = gv_properties[id].kind;
+    if (id == GV_PROP_MEMORY_BYTES)
+        return fabs(difference) < GV_MIB;
+    return kind == GV_KIND_TEXT || kind == GV_KIND_PEERS || kind == GV_KIND_REASONS ||
+           id == GV_PROP_COMPUTE_PROCESSES || id == GV_PROP_GRAPHICS_PROCESSES ||
+           ((kind == GV_KIND_COUNT || kind == GV_KIND_VERSION) &&
+            isdigit((unsigned char)text[strlen(text) - 1]));
+}
+
+static void check_cut(const gv_inventory *whole, const char *text)
 {
     gv_inventory found;
-    bool bare_end = isalnum((unsigned char)text[strlen(text) - 1]);
-    size_t wrong = 0;
-    if (gv_paste_read("it", text, &found) == GV_OK && found.count <= whole->count) {
-        for (size_t i = 0; i < found.count; i++) {
-            GV_EACH_PROPERTY (id) {
-                gv_value_text value = gv_value_bare(&found.devices[i], id);
-                gv_value_text right = gv_value_bare(&whole->devices[i], id);
-                if (!gv_device_has(&found.devices[i], id) || !strcmp(value.text, right.text))
-                    continue;
-                gv_property_kind kind = gv_properties[id].kind;
-                bool rounded = id == GV_PROP_MEMORY_BYTES &&
-                               fabs(gv_device_number(&found.devices[i], id) -
-                                    gv_device_number(&whole->devices[i], id)) < GV_MIB;
-                bool open_ended =
-                    kind == GV_KIND_TEXT || kind == GV_KIND_PEERS || kind == GV_KIND_REASONS ||
-                    kind == GV_KIND_VERSION || gv_properties[id].group == GV_GROUP_HEALTH ||
-                    id == GV_PROP_COMPUTE_PROCESSES || id == GV_PROP_GRAPHICS_PROCESSES;
-                wrong += !rounded && !open_ended && !(bare_end && kind == GV_KIND_COUNT);
-                require(!wrong, "%s cut after \"%s\": %s is %s, not %s", what,
-                        text + strlen(text) - GV_MIN(strlen(text), 40), gv_properties[id].key,
-                        value.text, right.text);
-            }
+    gv_paste_read("it", text, &found);
+    assert_in_range(found.count, 0, whole->count);
+    for (size_t i = 0; i < found.count; i++) {
+        GV_EACH_PROPERTY (id) {
+            double value = gv_device_number(&found.devices[i], id);
+            double right = gv_device_number(&whole->devices[i], id);
+            require(isnan(value) || value == right || may_differ(id, value - right, text),
+                    "%s is %g, not %g, in:\n%s", gv_properties[id].key, value, right,
+                    text + strlen(text) - GV_MIN(strlen(text), 200));
         }
     }
     gv_inventory_free(&found);
@@ -154,7 +153,7 @@ TEST(a_cut_off_end_gives_no_wrong_value)
         read_paste(text.data, &whole);
         for (size_t length = GV_MIN(text.length, 1400); length > 0; length--) {
             text.data[length] = '\0';
-            check_cut(&whole, text.data, names[i]);
+            check_cut(&whole, text.data);
         }
         gv_inventory_free(&whole);
         gv_text_free(&text);

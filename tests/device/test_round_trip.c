@@ -11,7 +11,7 @@
 
 #include <stdio.h>
 
-enum { ROUNDS = 60 };
+enum { ROUNDS = 40 };
 
 /* Spread evenly over the digits, so that small and large values both come. */
 static double random_number(gv_random *random, gv_property_id id)

@@ -101,37 +101,21 @@ static void read_process_type(gv_reading *reading, const gv_line *line, gv_span 
     add(reading, draws ? GV_PROP_GRAPHICS_PROCESSES : GV_PROP_COMPUTE_PROCESSES, 1);
 }
 
-#define HEADING(text)                                                                              \
-    {                                                                                              \
-        .label = (text), .is_heading = true                                                        \
-    }
-#define AFRESH(text, ...)                                                                          \
-    {                                                                                              \
-        .label = (text), .properties = {__VA_ARGS__}, .is_heading = true, .read = read_afresh      \
-    }
-#define UNDER(heading, text, value, id)                                                            \
-    {                                                                                              \
-        .label = (text), .layout = (value), .properties = {id}, .section = (heading)               \
-    }
-#define WORD(text, id)                                                                             \
-    {                                                                                              \
-        .label = (text), .layout = "%r", .properties = {id}, .read = read_word                     \
-    }
-#define REASON(text, bit)                                                                          \
-    {                                                                                              \
-        .label = (text), .constant = (bit), .read = read_reason                                    \
-    }
-#define ECC(heading, text, reader, ...)                                                            \
-    {                                                                                              \
-        .label = (text), .properties = {__VA_ARGS__}, .section = (heading), .read = (reader)       \
-    }
+/* clang-format off */
+#define HEADING(text) {text, .is_heading = true}
+#define AFRESH(text, ...) {text, .properties = {__VA_ARGS__}, .is_heading = true, .read = read_afresh}
+#define UNDER(heading, text, layout, id) {text, layout, {id}, .section = (heading)}
+#define WORD(text, id) {text, "%r", {id}, .read = read_word}
+#define REASON(text, bit) {text, .constant = (bit), .read = read_reason}
+#define ECC(heading, text, how, ...) {text, NULL, {__VA_ARGS__}, .section = (heading), .read = (how)}
 #define ECC_COUNTS(heading, corrected, uncorrected)                                                \
     AFRESH(heading, corrected, uncorrected),                                                       \
-        ECC(heading, "Total:", read_ecc_total, corrected, uncorrected),                            \
-        ECC(heading, "Correctable:", read_part_of_sum, corrected),                                 \
-        ECC(heading, "Uncorrectable:", read_part_of_sum, uncorrected),                             \
-        ECC(heading, "Uncorrectable Parity:", read_part_of_sum, uncorrected),                      \
-        ECC(heading, "Uncorrectable SEC-DED:", read_part_of_sum, uncorrected)
+    ECC(heading, "Total:", read_ecc_total, corrected, uncorrected),                                \
+    ECC(heading, "Correctable:", read_part_of_sum, corrected),                                     \
+    ECC(heading, "Uncorrectable:", read_part_of_sum, uncorrected),                                 \
+    ECC(heading, "Uncorrectable Parity:", read_part_of_sum, uncorrected),                          \
+    ECC(heading, "Uncorrectable SEC-DED:", read_part_of_sum, uncorrected)
+/* clang-format on */
 
 static const gv_line lines[] = {
     {"GPU %:", .read = read_heading},

@@ -33,7 +33,7 @@ static void skip_opening(gv_span *text, const char *layout)
 {
     gv_span rest = gv_span_trim(*text);
     size_t length = strcspn(layout, "%=(");
-    if (length > 0 && (size_t)(rest.end - rest.at) > length && !strncmp(rest.at, layout, length))
+    if (length > 0 && (size_t)(rest.end - rest.at) >= length && !strncmp(rest.at, layout, length))
         text->at = rest.at + length;
 }
 

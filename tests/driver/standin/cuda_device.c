@@ -111,7 +111,9 @@ gv_cu_result cuDeviceGetUuid(gv_cu_uuid *uuid, gv_cu_device device)
 
 gv_cu_result cuDeviceGetUuid_v2(gv_cu_uuid *uuid, gv_cu_device device)
 {
-    return cuDeviceGetUuid(uuid, device);
+    ENTER_DEVICE(device);
+    memset(uuid, (standin_number(found, "mig_instance", 0) != 0 ? 0x50 : 0xA0) + device, 16);
+    return GV_CU_SUCCESS;
 }
 
 gv_cu_result cuDeviceGetPCIBusId(char *id, int capacity, gv_cu_device device)
