@@ -3,6 +3,7 @@
 
 #include "cli/console.h"
 #include "cli/publish.h"
+#include "cli/setup.h"
 #include "cli/source.h"
 #include "device/text/form.h"
 #include "device/value.h"
@@ -135,8 +136,12 @@ static gv_status fail_without_gpu(const cli_arguments *arguments, cli_source *so
     cli_exit unused;
     gv_string_copy(cause, sizeof cause, gv_last_error());
     source->inventory.failed_run = true;
-    if (format == FORMAT_JSON)
-        gv_findings_add(&source->inventory.findings, GV_SEVERITY_NOTE, "no-gpu", "%s", cause);
+    if (format == FORMAT_JSON) {
+        gv_finding *finding =
+            gv_findings_add(&source->inventory.findings, GV_SEVERITY_NOTE, "no-gpu", "%s", cause);
+        if (status == GV_ERROR_NO_GPU)
+            cli_setup_reword_no_gpu(arguments, finding);
+    }
     if (format != FORMAT_TEXT || source->inventory.count > 0)
         GV_TRY(print_report(arguments, source, format, keys, &unused));
     if (source->total > 0 && status == GV_ERROR_NO_GPU)

@@ -1,5 +1,6 @@
 /* gpuvet verify: is each GPU what its name says, and is it healthy? */
 #include "cli/publish.h"
+#include "cli/setup.h"
 #include "cli/source.h"
 #include "cli/vetting.h"
 
@@ -16,6 +17,8 @@ static gv_status report_no_gpu(const cli_arguments *arguments, gv_status failure
 
     gv_finding *finding = gv_findings_add(&findings, GV_SEVERITY_NOTE, "test-no-gpu", "%s", reason);
     gv_finding_fix(finding, "gpuvet doctor");
+    if (failure == GV_ERROR_NO_GPU)
+        cli_setup_reword_no_gpu(arguments, finding);
     gv_status status = gv_findings_write(&findings, report);
     gv_findings_free(&findings);
     return status;

@@ -62,7 +62,7 @@ static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_statu
     if (status == GV_OK)
         status = cli_has(&arguments, OPTION_HELP) ? cli_help_command(command)
                                                   : command->run(&arguments, exit_status);
-    if (status == GV_ERROR_NO_GPU && !cli_has(&arguments, OPTION_FROM))
+    if (status == GV_ERROR_NO_GPU)
         cli_setup_explain_no_gpu(&arguments);
     if (status == GV_ERROR_NO_GPU && command->without_gpu)
         gv_error_set("%s\n  %s", gv_last_error(), command->without_gpu);

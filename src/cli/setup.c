@@ -68,6 +68,24 @@ static void keep_what_concerns_the_gpu(gv_findings *findings)
     gv_findings_free(&dropped);
 }
 
+/* Where CUDA does not start, the cause goes before the rest, and a GPU that CUDA lacks is no news.
+ */
+static gv_status write_findings(const gv_verdict *verdict, json_t *report)
+{
+    const gv_finding *cause = verdict->cuda_works ? NULL : gv_verdict_first_cause(verdict);
+    if (!cause || cause->severity != GV_SEVERITY_ERROR)
+        return gv_findings_write(&verdict->findings, report);
+    json_t *earlier = json_incref(json_object_get(report, "findings"));
+    json_object_set_new(report, "findings", json_array());
+    gv_status status = gv_findings_write(&verdict->findings, report);
+    for (size_t i = 0; status == GV_OK && i < json_array_size(earlier); i++) {
+        if (!gv_fact_equals(json_array_get(earlier, i), "id", "gpu-missing"))
+            status = gv_findings_insert(report, json_array_get(earlier, i));
+    }
+    json_decref(earlier);
+    return status;
+}
+
 gv_status cli_setup_finish(cli_setup *setup, bool may_use_gpu, json_t *report)
 {
     gv_verdict verdict;
@@ -80,7 +98,7 @@ gv_status cli_setup_finish(cli_setup *setup, bool may_use_gpu, json_t *report)
     if (status == GV_OK)
         status = gv_chain_write_summary(setup->exam.system, &verdict, report);
     if (status == GV_OK)
-        status = gv_findings_write(&verdict.findings, report);
+        status = write_findings(&verdict, report);
     gv_findings_free(&verdict.findings);
     return status;
 }
@@ -148,20 +166,48 @@ static void word_cause(const gv_finding *cause, gv_text *text)
     add_indented(text, "fix:", fits ? gv_text_string(&cause->fix) : "gpuvet doctor");
 }
 
-void cli_setup_explain_no_gpu(const cli_arguments *arguments)
+/* NULL if CUDA works after all, or the machine could not be examined. Keeps gv_last_error(). */
+static const gv_finding *find_first_cause(const cli_arguments *arguments, gv_verdict *verdict)
 {
     char original[GV_ERROR_CAPACITY];
     cli_examination exam;
-    gv_verdict verdict = {0};
-    gv_text text = {0};
+    *verdict = (gv_verdict){0};
+    if (cli_has(arguments, OPTION_FROM))
+        return NULL;
     gv_string_copy(original, sizeof original, gv_last_error());
-    if (cli_examine_open(arguments, CLI_EXAMINE_DRIVER, &exam) == GV_OK &&
-        cli_examine_collect(&exam) == GV_OK && cli_examine_finish(&exam, false) == GV_OK &&
-        gv_judge_system(exam.system, &verdict) == GV_OK && !verdict.cuda_works &&
-        gv_verdict_first_cause(&verdict))
-        word_cause(gv_verdict_first_cause(&verdict), &text);
-    gv_error_set("%s", text.length > 0 && !text.failed ? text.data : original);
+    bool judged = cli_examine_open(arguments, CLI_EXAMINE_DRIVER, &exam) == GV_OK &&
+                  cli_examine_collect(&exam) == GV_OK &&
+                  cli_examine_finish(&exam, false) == GV_OK &&
+                  gv_judge_system(exam.system, verdict) == GV_OK;
+    cli_examine_close(&exam);
+    gv_error_set("%s", original);
+    return judged && !verdict->cuda_works ? gv_verdict_first_cause(verdict) : NULL;
+}
+
+void cli_setup_explain_no_gpu(const cli_arguments *arguments)
+{
+    gv_verdict verdict;
+    gv_text text = {0};
+    const gv_finding *cause = find_first_cause(arguments, &verdict);
+    if (cause)
+        word_cause(cause, &text);
+    if (cause && !text.failed)
+        gv_error_set("%s", text.data);
     gv_text_free(&text);
     gv_findings_free(&verdict.findings);
-    cli_examine_close(&exam);
+}
+
+void cli_setup_reword_no_gpu(const cli_arguments *arguments, gv_finding *finding)
+{
+    gv_verdict verdict;
+    const gv_finding *cause = find_first_cause(arguments, &verdict);
+    if (cause && finding) {
+        gv_text_clear(&finding->message);
+        gv_text_clear(&finding->fix);
+        gv_text_printf(&finding->message, "no usable GPU: %s (%s)", gv_text_string(&cause->message),
+                       cause->id);
+        gv_finding_evidence(finding, "%s", gv_text_string(&cause->evidence));
+        gv_finding_fix(finding, "%s", gv_text_string(&cause->fix));
+    }
+    gv_findings_free(&verdict.findings);
 }

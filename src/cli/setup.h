@@ -2,7 +2,7 @@
 #ifndef CLI_SETUP_H
 #define CLI_SETUP_H
 
-#include "base/json.h"
+#include "base/findings.h"
 #include "cli/options.h"
 
 typedef struct cli_setup cli_setup;
@@ -42,5 +42,8 @@ json_t *cli_setup_xids(void);
 /* After GV_ERROR_NO_GPU: if CUDA cannot start here, replaces gv_last_error() with the first cause
  * and its fix. main does this for every command that fails so. `arguments` gives --timeout. */
 void cli_setup_explain_no_gpu(const cli_arguments *arguments);
+
+/* The same for a command that reports the failure as a finding, which keeps its id and severity. */
+void cli_setup_reword_no_gpu(const cli_arguments *arguments, gv_finding *finding);
 
 #endif

@@ -46,6 +46,7 @@ typedef bool gv_rule(gv_case *c);
 /* Each list ends in NULL. Its first rule to blame something ends it, since what the later ones
  * would see follows from that. */
 extern gv_rule *const gv_rules_kernel[];
+extern gv_rule *const gv_rules_nodes[]; /* goes on where the kernel's list ends */
 extern gv_rule *const gv_rules_libraries[];
 extern gv_rule *const gv_rules_visibility[];
 extern gv_rule *const gv_rules_unexplained[];

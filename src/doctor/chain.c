@@ -67,7 +67,7 @@ static bool describe_nodes(const json_t *system, gv_text *text)
         gv_text_printf(text, "%s%s%s", text->length ? ", " : "in /dev: ", name,
                        gv_fact_equals(node, "access", "ok") ? "" : " (no access)");
     bool any = text->length > 0;
-    gv_text_add(text, any ? "" : "none");
+    gv_text_add(text, any ? "" : gv_fact(system, "nodes") ? "none" : "unknown");
     return any;
 }
 

@@ -80,6 +80,8 @@ void gv_collect_nodes(gv_tree *tree, json_t *system)
 {
     static const char *const patterns[] = {"nvidiactl", "nvidia[0-9]*", "nvidia-uvm", "dxg",
                                            "nvmap"};
+    if (!gv_tree_has(tree, "/dev"))
+        return;
     json_t *nodes = gv_json_child_object(system, "nodes"), *paths = json_array();
     for (size_t i = 0; i < GV_COUNT(patterns); i++)
         gv_tree_find(tree, "/dev", patterns[i], paths);

@@ -129,7 +129,8 @@ gv_status gv_judge_system(const json_t *system, gv_verdict *verdict)
     verdict->cuda_works = c.cuda_works;
     c.clues = json_object();
 
-    first_of(&c, gv_rules_kernel);
+    if (!first_of(&c, gv_rules_kernel))
+        first_of(&c, gv_rules_nodes);
     first_of(&c, gv_rules_libraries);
     first_of(&c, gv_rules_visibility);
     const gv_finding *cause = gv_verdict_first_cause(verdict);

@@ -104,14 +104,13 @@ static bool is_our_gpu(const gv_case *c, const char *address)
 
 static bool past_xids(gv_case *c)
 {
-    enum { OFF_THE_BUS = 79 };
     const json_t *entry;
     size_t i;
     bool any = false;
     json_array_foreach (gv_fact(c->system, "kernel_log/xids"), i, entry) {
         const gv_xid *xid = gv_xid_describe(gv_fact_number(entry, "xid"));
         if (strcmp(xid->blames, "program") == 0 || !is_our_gpu(c, gv_fact_text(entry, "address")) ||
-            (xid->number == OFF_THE_BUS && gv_findings_find(c->findings, "gpu-off-bus")))
+            (xid->number == GV_XID_OFF_THE_BUS && gv_findings_find(c->findings, "gpu-off-bus")))
             continue;
         gv_blame_xid(c,
                      strcmp(xid->blames, "hardware") == 0 ? GV_SEVERITY_WARNING : GV_SEVERITY_NOTE,

@@ -4,6 +4,8 @@
 
 #include "base/json.h"
 
+enum { GV_XID_OFF_THE_BUS = 79 };
+
 typedef struct gv_xid {
     int number;
     const char *blames; /* the likeliest: "hardware", "driver", "program" or "unknown" */

@@ -117,6 +117,11 @@ TEST(other_commands_give_the_first_cause)
         assert_contains(result->err, "CUDA_VISIBLE_DEVICES is empty");
         assert_contains(result->err, "unset CUDA_VISIBLE_DEVICES");
     }
+    assert_contains(run_program("CUDA_VISIBLE_DEVICES= gpuvet info --json")->out, "is empty");
+    assert_contains(run_program("STANDIN_FAIL=cuInit=802 gpuvet verify")->out, "Fabric Manager");
+    const program_result *result = run_program("STANDIN_FAIL=cuInit=802 gpuvet --passive --json");
+    assert_string_equal(text_at(result, "findings/0/id"), "fabric-manager-down");
+    assert_null(finding_with_id(result->json, "gpu-missing"));
     assert_contains(run_program("gpuvet info --device 7")->err, "there is no GPU 7");
 }
 

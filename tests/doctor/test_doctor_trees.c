@@ -10,6 +10,8 @@
 #include "support/scratch.h"
 #include "support/test.h"
 
+#include <unistd.h>
+
 static const struct example {
     const char *id; /* NULL if it is healthy */
     gv_severity severity;
@@ -207,6 +209,9 @@ TEST(damaged_facts_are_judged_without_a_crash_or_a_stray_command)
 
 int main(void)
 {
+    /* The trees have ten thousand files, which a disk is slow to make. */
+    if (access("/dev/shm", W_OK) == 0)
+        setenv("TMPDIR", "/dev/shm", 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tree_gives_its_root_cause_first_and_once),
         cmocka_unit_test(every_listed_cause_has_a_tree),
