@@ -20,7 +20,7 @@ if(NOT GPUVET_PROGRAM)
 endif()
 
 install(TARGETS gpuvet_cli)
-install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+install(DIRECTORY contrib docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 # Has the program write KIND, and installs that as FOLDER/NAME.
 function(gpuvet_generate kind folder name)
