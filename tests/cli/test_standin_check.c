@@ -113,7 +113,9 @@ TEST(a_driver_that_crashes_costs_only_its_part)
     assert_text_at(run, "devices/0/health", "inconclusive");
     assert_contains(gv_json_get_text(finding_with_id(run->json, "race-failed"), "evidence", ""),
                     "while running the smoke test on GPU 0");
-    assert_exit(check("STANDIN_FAIL=cuInit=crash", ""), 1);
+    run = check("STANDIN_FAIL=cuInit=crash", "--json");
+    assert_exit(run, 1);
+    assert_text_at(run, "findings/0/id", "driver-unresponsive");
 }
 
 TEST(a_gpu_that_does_nothing_fails_the_smoke_test)
