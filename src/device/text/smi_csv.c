@@ -135,10 +135,12 @@ static gv_status read_table(const char *text, const struct column *key, gv_inven
 
 static const struct column *heading_at(const char *at)
 {
+    int first = tolower((unsigned char)*at);
     for (size_t i = 0; i < GV_COUNT(columns); i++) {
+        if (first != *columns[i].name)
+            continue;
         size_t length = strlen(columns[i].name);
-        if (tolower((unsigned char)*at) != *columns[i].name ||
-            strncasecmp(at, columns[i].name, length) != 0)
+        if (strncasecmp(at, columns[i].name, length) != 0)
             continue;
         const char *rest = at + length + strspn(at + length, "\" ");
         if (strchr(",;\t\n[", *rest))
