@@ -16,10 +16,13 @@ enum { BLOCK = 32768, KEY_LENGTH = 6, HASH_BITS = 14, MAX_QUOTE = 200, MARGIN = 
 static const struct sign {
     const char *name;
     const char *pattern;
+    bool quoted;
 } signs[] = {
-#define SIGN(name, pattern) {name, pattern},
+#define SIGN(name, pattern) {name, pattern, true},
+#define HINT(name, pattern) {name, pattern, false},
 #include "doctor/log_signs.def"
 #undef SIGN
+#undef HINT
 };
 
 typedef struct xid_tally {
@@ -132,23 +135,28 @@ static bool is_quoted_source(const char *at)
     return number > start && digits > 0 && gv_string_starts_with(number + digits, " | ");
 }
 
-/* From the last colon before the match to the end of its line: a prefix may name the host. */
+/* From the last colon or prompt before the match to the end of its line, and without the prefixes
+ * of its later lines: those may name the host. */
 static void quote(const char *start, const char *end, char text[MAX_QUOTE + 1])
 {
     const char *line = line_start(start), *at = start;
     size_t length = 0;
-    while (at > line && start - at < MAX_QUOTE / 2 && !(at[-1] == ' ' && at[-2] == ':'))
+    while (at > line && start - at < MAX_QUOTE / 2 &&
+           !(at[-1] == ' ' && at[-2] && strchr(":$#", at[-2])))
         at--;
     for (; length < MAX_QUOTE && (at < end || !ends_line(*at)); at++) {
         if (!ends_line(*at) && *at != ' ')
             text[length++] = *at;
         else if (length > 0 && text[length - 1] != ' ')
             text[length++] = ' ';
+        if (ends_line(*at))
+            at += gv_log_shared_prefix(start, at);
     }
     text[length - (length > 0 && text[length - 1] == ' ')] = '\0';
 }
 
-static void record(reader *in, const char *name, const char *start, const gv_log_match *match)
+static void record(reader *in, const struct sign *sign, const char *start,
+                   const gv_log_match *match)
 {
     json_t *seen = json_object_get(in->digest, "signs"),
            *values = json_object_get(in->digest, "values");
@@ -159,11 +167,13 @@ static void record(reader *in, const char *name, const char *start, const gv_log
         if (!json_object_get(values, key))
             gv_json_set_text(values, key, text);
     }
-    if (json_object_get(seen, name))
+    if (json_object_get(seen, sign->name))
         return;
+    json_t *first = gv_json_child_object(seen, sign->name);
+    gv_json_set_integer(first, "line", in->line);
     quote(start, match->end, text);
-    gv_json_set_integer(gv_json_child_object(seen, name), "line", in->line);
-    gv_json_set_text(gv_json_child_object(seen, name), "text", text);
+    if (sign->quoted)
+        gv_json_set_text(first, "text", text);
 }
 
 /* Returns whether the sign need not be sought again. `last` is where its key ends. */
@@ -181,7 +191,7 @@ static bool try_sign(reader *in, const struct sign *sign, const char *last)
         tally_xid(in, &match);
         return false;
     }
-    record(in, sign->name, start, &match);
+    record(in, sign, start, &match);
     return true;
 }
 
@@ -201,7 +211,7 @@ static void look_for_windows_drive(reader *in)
 {
     json_t *seen = json_object_get(in->digest, "signs");
     if (!json_object_get(seen, "wsl") && strstr(in->window + in->scanned, "/mnt/c/"))
-        gv_json_set_text(gv_json_child_object(seen, "wsl"), "text", "/mnt/c/");
+        gv_json_child_object(seen, "wsl");
 }
 
 /* Branches on the text itself would be mispredicted, so the only one is that of a hit. */

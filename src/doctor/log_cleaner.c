@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { ESCAPE = 0x1B };
+enum { ESCAPE = 0x1B, NO_BREAK_SPACE = 0xA0, LATIN_1_LEAD = 0xC2 };
 
 static char *put_text(gv_log_cleaner *cleaner, unsigned char byte, char *out)
 {
@@ -12,7 +12,9 @@ static char *put_text(gv_log_cleaner *cleaner, unsigned char byte, char *out)
                                     : GV_LOG_TEXT;
     if (byte == '\r' || byte == '\n')
         *out++ = '\n';
-    else if (byte == '\t')
+    else if (byte == NO_BREAK_SPACE && (unsigned char)out[-1] == LATIN_1_LEAD)
+        out[-1] = ' ';
+    else if (byte == '\t' || (byte == NO_BREAK_SPACE && (unsigned char)out[-1] < 0x80))
         *out++ = ' ';
     else if (byte >= ' ' && byte != '\\')
         *out++ = (char)byte;
@@ -41,8 +43,8 @@ static char *put_byte(gv_log_cleaner *cleaner, unsigned char byte, char *out)
 
 static char *put_utf16(gv_log_cleaner *cleaner, unsigned unit, char *out)
 {
-    if (unit < 0x80)
-        return put_byte(cleaner, (unsigned char)unit, out);
+    if (unit < 0x80 || unit == NO_BREAK_SPACE)
+        return put_byte(cleaner, unit < 0x80 ? (unsigned char)unit : ' ', out);
     cleaner->state = GV_LOG_TEXT;
     if (unit >= 0x800) {
         *out++ = (char)(0xE0 | unit >> 12);
@@ -66,14 +68,14 @@ static size_t detect_encoding(gv_log_cleaner *cleaner, const unsigned char *byte
     return mark == 0xEFBB && length >= 3 ? 3 : 0;
 }
 
-/* Whether none of eight bytes is a control character or a backslash. */
+/* Whether eight bytes are ASCII, with no control character or backslash. */
 static bool are_plain(const unsigned char *bytes)
 {
     const uint64_t ones = 0x0101010101010101;
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     uint64_t unslashed = word ^ ones * '\\';
-    return !((((word - ones * ' ') & ~word) | ((unslashed - ones) & ~unslashed)) & ones * 0x80);
+    return !((word | (word - ones * ' ') | (unslashed - ones)) & ones * 0x80);
 }
 
 size_t gv_log_clean(gv_log_cleaner *cleaner, const char *block, size_t length, char *out)

@@ -13,8 +13,8 @@ typedef struct gv_log_cleaner {
     enum { GV_LOG_TEXT, GV_LOG_ESCAPE, GV_LOG_COLOUR, GV_LOG_RETURN, GV_LOG_BACKSLASH } state;
 } gv_log_cleaner;
 
-/* Writes at most twice `length` bytes, none of them zero, and returns how many. Only the last
- * block of a stream may have an odd length. */
+/* Writes at most twice `length` bytes, none of them zero, and returns how many. The byte before
+ * `out` is the last one written, or zero. Only the last block may have an odd length. */
 size_t gv_log_clean(gv_log_cleaner *cleaner, const char *block, size_t length, char *out);
 
 #endif

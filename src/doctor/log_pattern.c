@@ -58,15 +58,14 @@ static const char *skip_filler(const matcher *m, const char *text)
     return text;
 }
 
-/* How far the line after the break at `end` starts like the one before it, digits aside. */
-static size_t shared_prefix(const matcher *m, const char *end)
+size_t gv_log_shared_prefix(const char *start, const char *end)
 {
     const char *before = end, *after = end + 1;
     size_t length = 0;
-    while (before[-1] && !is_break(before[-1]) && m->start - before < GV_LOG_REACH)
+    while (before[-1] && !is_break(before[-1]) && start - before < GV_LOG_REACH)
         before--;
     while (
-        length < MAX_PREFIX && before + length < end && can_read(m, after + length) &&
+        length < MAX_PREFIX && before + length < end && after + length - start < GV_LOG_REACH &&
         (before[length] == after[length] || (is_digit(before[length]) && is_digit(after[length]))))
         length++;
     while (length > 0 && after[length - 1] != ' ')
@@ -103,7 +102,7 @@ static bool match_after_break(matcher *m, const char *pattern, const char *text)
 {
     if (!follows_a_space(pattern))
         return match_here(m, pattern, text + 1);
-    size_t prefix = gv_log_fold(*pattern) ? 0 : shared_prefix(m, text);
+    size_t prefix = gv_log_fold(*pattern) ? 0 : gv_log_shared_prefix(m->start, text);
     if (prefix > 0 && match_here(m, pattern, text + 1 + prefix))
         return true;
     while (is_break(*text) && can_read(m, text))

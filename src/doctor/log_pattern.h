@@ -37,4 +37,8 @@ static inline char gv_log_fold(char c)
 /* The text around `start` has a zero at both ends. */
 bool gv_log_pattern_match(const char *pattern, const char *start, gv_log_match *match);
 
+/* How far the line after the break at `end` begins like the one before it, digits aside. `start`
+ * is that of the match. */
+size_t gv_log_shared_prefix(const char *start, const char *end);
+
 #endif

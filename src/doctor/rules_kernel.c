@@ -12,6 +12,8 @@ enum {
     MAXWELL_CC = 50
 };
 
+enum { FIRST_BLACKWELL_BRANCH = 570 };
+
 static const json_t *pci_gpus(const gv_case *c)
 {
     return gv_fact(c->system, "pci/gpus");
@@ -169,7 +171,7 @@ static bool wrong_kind_of_module(gv_case *c)
     }
     if (!gv_fact_is_false(c->system, kind) || count_ids(c, FIRST_BLACKWELL_ID, 0x10000) == 0)
         return false;
-    gv_clue_number(c, "branch", installed_driver(c).major);
+    gv_clue_number(c, "branch", GV_MAX(installed_driver(c).major, FIRST_BLACKWELL_BRANCH));
     gv_clue_flag(c, "open", true);
     return gv_blame(
         c, GV_SEVERITY_ERROR, "open-module-required",

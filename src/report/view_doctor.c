@@ -27,6 +27,8 @@ static void show_log(gv_page *page, const json_t *report)
                 !gv_fact_marked(report, "findings", "waived");
     gv_page_heading(page, "Read %.0f line%s: %s", lines, lines == 1 ? "" : "s",
                     none ? "no set-up problem recognised" : "the likeliest cause comes first");
+    if (lines == 0)
+        gv_page_paragraph(page, "The log is empty. Errors go to stderr, so pipe them with 2>&1.");
     gv_page_findings(page, report);
 }
 

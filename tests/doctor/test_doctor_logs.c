@@ -120,6 +120,7 @@ TEST(the_way_a_log_was_saved_changes_nothing)
 {
     static const char clean[] = "make\nFailed to initialize NVML: Insufficient Permissions\n";
     static const char *const others[] = {
+        "make\nFailed\xc2\xa0to\xa0initialize NVML:\xc2\xa0Insufficient Permissions\n",
         "\xef\xbb\xbfmake\r\nFailed to initialize NVML: Insufficient Permissions\r\n",
         "make\rFailed to \033[01;31m\033[Kinitialize\033[m NVML:\tInsufficient   Permissions  \r"};
     json_t *expected = read_log(clean, strlen(clean));
@@ -169,6 +170,19 @@ TEST(a_message_is_found_once_wherever_the_blocks_end)
     gv_text_free(&log);
 }
 
+TEST(a_digest_names_no_host)
+{
+    static const char log[] = "ubuntu@node7:~$ CUDA_VISIBLE_DEVICES= ./a\n"
+                              "Mar 03 10:15:02 node7 kernel: NVRM: GPU has fallen\n"
+                              "Mar 03 10:15:03 node7 kernel: NVRM: off the bus.\n";
+    json_t *report = read_log(log, strlen(log));
+    char *text = json_dumps(report, 0);
+    assert_contains(text, "GPU has fallen off the bus.");
+    assert_lacks(text, "node7");
+    free(text);
+    json_decref(report);
+}
+
 TEST(an_ambiguous_message_ranks_its_guesses)
 {
     static const char log[] = "nvcc fatal : Unsupported gpu architecture 'compute_70'";
@@ -202,6 +216,7 @@ TEST(the_tables_agree)
 {
     static const char *const signs[][2] = {
 #define SIGN(name, pattern) {name, pattern},
+#define HINT SIGN
 #include "doctor/log_signs.def"
         {"xid_79", "derived"}, {"fails_to_start", "derived"}};
     static const char *const readings[][2] = {
@@ -246,6 +261,7 @@ int main(void)
         cmocka_unit_test(the_way_a_log_was_saved_changes_nothing),
         cmocka_unit_test(a_message_is_found_in_json_html_and_hard_wraps),
         cmocka_unit_test(a_message_is_found_once_wherever_the_blocks_end),
+        cmocka_unit_test(a_digest_names_no_host),
         cmocka_unit_test(an_ambiguous_message_ranks_its_guesses),
         cmocka_unit_test(no_log_from_wsl_gets_a_linux_driver),
         cmocka_unit_test(the_tables_agree),
