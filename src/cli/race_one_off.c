@@ -12,6 +12,7 @@ typedef struct side {
     double timeout_seconds;
     size_t runs;
     double startup_seconds[GV_SAMPLER_MAX_SAMPLES + 1];
+    double run_seconds[GV_SAMPLER_MAX_SAMPLES + 1];
     double teardown_seconds[GV_SAMPLER_MAX_SAMPLES + 1];
 } side;
 
@@ -37,10 +38,12 @@ static gv_status run_process(void *context, double *seconds)
     /* The driver does part of its tear-down as the process exits. Both read the same clock. */
     double exit_seconds = gv_clock_seconds() - gv_json_get_number(times, "ended_at");
     double startup = gv_json_get_number(times, "startup_seconds");
+    double run = gv_json_get_number(times, "run_seconds");
     double teardown = gv_json_get_number(times, "teardown_seconds") + exit_seconds;
     own->startup_seconds[own->runs] = startup;
+    own->run_seconds[own->runs] = run;
     own->teardown_seconds[own->runs++] = teardown;
-    *seconds = startup + gv_json_get_number(times, "run_seconds") + teardown;
+    *seconds = startup + run + teardown;
 cleanup:
     json_decref(times);
     cli_worker_stop(&worker);
@@ -71,6 +74,8 @@ static gv_status measure_point(const cli_race_plan *plan, int ordinal,
     json_t *breakdown = gv_json_child_object(point, "breakdown");
     gv_json_set_number(breakdown, "startup_seconds",
                        gv_timing_of(gpu.startup_seconds, gpu.runs).seconds);
+    gv_json_set_number(breakdown, "first_run_seconds",
+                       gv_timing_of(gpu.run_seconds, gpu.runs).seconds);
     gv_json_set_number(breakdown, "teardown_seconds",
                        gv_timing_of(gpu.teardown_seconds, gpu.runs).seconds);
     return GV_OK;

@@ -92,19 +92,6 @@ static gv_status race_against(track *race, gv_runner *on_cpu, json_t *point)
     return GV_OK;
 }
 
-static gv_status allocate_and_free(void *context, double *seconds)
-{
-    track *race = context;
-    gv_cu_pointer in = 0, out = 0;
-    (void)seconds;
-    gv_status status = gv_gpu_allocate(race->gpu, race->in_bytes, &in);
-    if (status == GV_OK)
-        status = gv_gpu_allocate(race->gpu, race->out_bytes, &out);
-    gv_gpu_free(race->gpu, in);
-    gv_gpu_free(race->gpu, out);
-    return status;
-}
-
 static gv_status copy_in(void *context, double *seconds)
 {
     track *race = context;
@@ -126,20 +113,20 @@ static gv_status break_down(track *race, const json_t *point, json_t *breakdown)
     int threads = race->on_gpu.threads;
     gv_link_trial in = {race->staging, threads, host->in, race->in_bytes, race->pinned_in, 0};
     gv_link_trial out = {race->staging, threads, host->in, 0, host->out, race->out_bytes};
-    gv_contender steps[] = {{.run = allocate_and_free, .context = race},
-                            {.run = copy_in, .context = race},
-                            {.run = copy_out, .context = race}};
-    /* Only a plug-in's data goes by the driver's plain copies. */
-    if (!race->workload->plugin) {
-        steps[1] = gv_link_trial_contender(&in);
-        steps[2] = gv_link_trial_contender(&out);
+    gv_contender copies[] = {gv_link_trial_contender(&in), gv_link_trial_contender(&out)};
+    if (race->workload->plugin) { /* whose data goes by the driver's plain copies */
+        copies[0] = (gv_contender){.run = copy_in, .context = race};
+        copies[1] = (gv_contender){.run = copy_out, .context = race};
     }
-    GV_TRY(gv_sample(steps, GV_COUNT(steps), &race->sampling));
-    gv_json_set_number(breakdown, "allocation_seconds", steps[0].timing.seconds);
-    gv_json_set_number(breakdown, "copy_in_seconds", steps[1].timing.seconds);
+    GV_TRY(gv_sample(copies, GV_COUNT(copies), &race->sampling));
+    /* A first run also makes its buffers, on the GPU and pinned, and touches the output's pages. */
+    double allocation = gv_json_get_number(breakdown, "first_run_seconds") -
+                        gv_timing_read(point, gv_case_key(GV_CASE_ORDINARY)).seconds;
+    gv_json_set_number(breakdown, "allocation_seconds", GV_MAX(allocation, 0));
+    gv_json_set_number(breakdown, "copy_in_seconds", copies[0].timing.seconds);
     gv_json_set_number(breakdown, "kernel_seconds",
                        gv_timing_read(point, gv_case_key(GV_CASE_RESIDENT)).seconds);
-    gv_json_set_number(breakdown, "copy_out_seconds", steps[2].timing.seconds);
+    gv_json_set_number(breakdown, "copy_out_seconds", copies[1].timing.seconds);
     return GV_OK;
 }
 

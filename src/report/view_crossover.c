@@ -92,8 +92,9 @@ static void add_breakdown(gv_page *page, const json_t *race)
         if (!json_object_get(breakdown, "kernel_seconds"))
             continue;
         if (!chart)
-            chart = gv_chart_stacks(page, "Where a one-off run's time goes, each step timed alone",
-                                    GV_UNIT_SECONDS);
+            chart = gv_chart_stacks(
+                page, "Where a one-off run's time goes, with copies and kernel timed apart",
+                GV_UNIT_SECONDS);
         json_t *stack = gv_chart_stack(chart, size_at(race, point, "size").text);
         for (size_t step = 0; step < GV_COUNT(steps); step++)
             gv_chart_part(stack, steps[step].label, gv_json_get_number(breakdown, steps[step].key));

@@ -35,7 +35,7 @@ static void assert_whole_race(const program_result *run)
         assert_true(number_at(time, "samples") >= 3);
         assert_non_null(json_at(json_at(json_at(race, "crossovers"), cases[i]), "outcome"));
     }
-    assert_int_equal(json_object_size(json_at(first, "breakdown")), 6);
+    assert_int_equal(json_object_size(json_at(first, "breakdown")), 7);
     assert_null(json_at(race, "one_off_modelled"));
 }
 
