@@ -59,12 +59,12 @@ TEST(every_workload_is_raced_in_all_four_cases)
 
 TEST(one_off_runs_come_before_the_race_holds_a_context)
 {
-    /* The race asks for the free memory first. By then a warm-up, three one-off runs and the
+    /* Only the race copies without a stream. By then a warm-up, three one-off runs and the
      * smoke test must each have loaded the kernel anew. */
     const char *log = scratch_path("calls");
     const program_result *run =
         run_program("STANDIN_LOG=%s gpuvet crossover upper --max 4K --budget 0.05 >&2; "
-                    "sed /cuMemGetInfo/q %s | grep -c cuModuleLoadData",
+                    "sed /cuMemcpyHtoD_v2/q %s | grep -c cuModuleLoadData",
                     log, log);
     assert_true(strtol(run->out, NULL, 10) >= 5);
     assert_contains(run->err, "data on the GPU");
