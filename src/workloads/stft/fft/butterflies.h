@@ -104,7 +104,7 @@ GV_INLINE void dft_7(gv_complex *x)
 #define DEFINE_DFT(n, a, b)                                                                        \
     GV_INLINE void dft_##n(gv_complex *x)                                                          \
     {                                                                                              \
-        const int coprime = (b) % 2;                                                               \
+        const int coprime = (a) % (b) != 0;                                                        \
         gv_complex column[a], rows[a][b];                                                          \
         GV_UNROLL                                                                                  \
         for (int j = 0; j < (b); j++) {                                                            \
@@ -124,8 +124,11 @@ GV_INLINE void dft_7(gv_complex *x)
             x[k] = rows[k % (a)][coprime ? k % (b) : k / (a)];                                     \
     }
 
+DEFINE_DFT(6, 2, 3)
 DEFINE_DFT(8, 4, 2)
+DEFINE_DFT(9, 3, 3)
 DEFINE_DFT(10, 2, 5)
+DEFINE_DFT(15, 3, 5)
 DEFINE_DFT(16, 4, 4)
 DEFINE_DFT(20, 4, 5)
 DEFINE_DFT(32, 8, 4)

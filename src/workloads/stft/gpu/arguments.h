@@ -19,21 +19,15 @@ typedef struct gv_stft_arguments {
     unsigned long long scratch; /* the buffers, if they do not fit shared memory */
 } gv_stft_arguments;
 
-/* The sizes that have a kernel of their own: EACH(size, strands, threads a block, steps a block).
+/* The sizes that have a kernel of their own: EACH(size, strands, steps a block).
  * More steps pay for setting up; fewer keep the blocks that run at once close together in memory.
  */
-/* clang-format off */
-#define GV_STFT_TUNED_SIZES(EACH) \
-    EACH(256, 8, 128, 4)          \
-    EACH(400, 10, 128, 8)         \
-    EACH(512, 16, 128, 4)         \
-    EACH(1024, 16, 128, 2)        \
-    EACH(2048, 32, 128, 4)        \
-    EACH(4096, 32, 256, 16)
-/* clang-format on */
+#define GV_STFT_TUNED_SIZES(EACH)                                                                  \
+    EACH(256, 8, 4)                                                                                \
+    EACH(400, 10, 8) EACH(512, 16, 4) EACH(1024, 16, 4) EACH(2048, 32, 4) EACH(4096, 32, 4)
 
 /* A row of by_warps.h's transposition: 16-byte reads of different rows meet different banks. */
-enum { GV_STFT_EXCHANGE_PITCH = 34 };
+enum { GV_STFT_EXCHANGE_PITCH = 34, GV_STFT_TUNED_THREADS = 128 };
 
 /* by_blocks.h shuffles each run of this many points, so its buffers hold whole runs. */
 enum { GV_STFT_BANK_POINTS = 16, GV_STFT_MAX_BLOCK_THREADS = 1024, GV_STFT_MAX_GPU_RADIX = 16 };

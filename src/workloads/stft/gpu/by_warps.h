@@ -27,7 +27,7 @@ enum {
 };
 
 /* The launcher's row for this size must agree. */
-#define AGREES(size, strands, threads, steps) &&((size) != SIZE || (strands) == STRANDS)
+#define AGREES(size, strands, steps) &&((size) != SIZE || (strands) == STRANDS)
 typedef char strands_agree[1 GV_STFT_TUNED_SIZES(AGREES) ? 1 : -1];
 
 typedef struct __attribute__((aligned(16))) two_points {

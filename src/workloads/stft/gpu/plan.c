@@ -11,12 +11,12 @@
 
 enum {
     WARP = 32,
-    BLOCK_POINTS = 4096,         /* a radix-16 butterfly for each of 256 threads */
+    BLOCK_POINTS = 4096,         /* 32 KiB: several blocks share an SM */
     MAX_SCRATCH_BYTES = 64 << 20 /* about what an L2 cache holds */
 };
 
 typedef struct tuned_kernel {
-    unsigned size, strands, threads, steps;
+    unsigned size, strands, steps;
     const char *name, *ptx;
 } tuned_kernel;
 
@@ -78,7 +78,7 @@ static gv_status prepare_tuned(gv_stft_gpu *plan)
 {
     const tuned_kernel *tuned = plan->tuned;
     size_t warp_bytes = sizeof(gv_pair) * GV_STFT_EXCHANGE_PITCH * tuned->size / 2 / tuned->strands;
-    size_t warps = tuned->threads / WARP, max_bytes = gv_gpu_max_shared_bytes(&plan->gpu);
+    size_t warps = GV_STFT_TUNED_THREADS / WARP, max_bytes = gv_gpu_max_shared_bytes(&plan->gpu);
     while (warps > 1 && warps * warp_bytes > max_bytes)
         warps /= 2;
     plan->launch =
@@ -117,8 +117,9 @@ static gv_status prepare_general(gv_stft_gpu *plan)
     arguments->block_frames = (unsigned)frames;
     arguments->block_points = (unsigned)points;
     arguments->block_bytes = (unsigned)bytes;
-    plan->launch.threads = (unsigned)GV_MIN(gv_round_up(points / GV_STFT_MAX_GPU_RADIX, 256),
-                                            GV_STFT_MAX_BLOCK_THREADS);
+    size_t threads =
+        points <= BLOCK_POINTS ? 128 : gv_round_up(points / GV_STFT_MAX_GPU_RADIX, 128);
+    plan->launch.threads = (unsigned)GV_MIN(threads, GV_STFT_MAX_BLOCK_THREADS);
     if (bytes > gv_gpu_max_shared_bytes(&plan->gpu))
         return prepare_large(plan);
 

@@ -7,7 +7,7 @@
 #define KEEP_TURNS 0
 #include "workloads/stft/gpu/by_warps.h"
 
-GV_KERNEL(stft_4096, gv_stft_arguments, 256, 1)
+GV_KERNEL(stft_4096, gv_stft_arguments, GV_STFT_TUNED_THREADS, 2)
 {
     by_warps(&args);
 }

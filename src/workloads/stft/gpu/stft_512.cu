@@ -7,7 +7,7 @@
 #define KEEP_TURNS 1
 #include "workloads/stft/gpu/by_warps.h"
 
-GV_KERNEL(stft_512, gv_stft_arguments, 128, 4)
+GV_KERNEL(stft_512, gv_stft_arguments, GV_STFT_TUNED_THREADS, 4)
 {
     by_warps(&args);
 }
