@@ -31,7 +31,8 @@ typedef struct upper_stream {
     cli_output output;
     cli_dispatcher dispatcher;
     cli_progress progress;
-    gv_upper *plans[GV_BACKEND_CUDA + 1];
+    gv_upper *plan;
+    cli_placement placement; /* of the plan */
     chunk chunks[CLI_PIPELINE_SLOTS];
     const chunk *current;
 } upper_stream;
@@ -58,16 +59,18 @@ static gv_status read_chunk(void *context, size_t slot, bool *last)
     return GV_OK;
 }
 
-static gv_status convert_on(void *context, gv_backend backend)
+static gv_status convert_on(void *context, cli_placement placement)
 {
     upper_stream *stream = context;
     const chunk *current = stream->current;
-    gv_upper_options options = {.backend = backend,
-                                .device = stream->dispatcher.device,
-                                .threads = stream->dispatcher.threads};
-    if (!stream->plans[backend])
-        GV_TRY(gv_upper_create(&options, &stream->plans[backend]));
-    return gv_upper_run(stream->plans[backend], current->bytes, current->length, current->bytes);
+    if (!stream->plan || !cli_placement_equals(placement, stream->placement)) {
+        gv_upper_options options = {
+            .backend = placement.backend, .device = placement.device, .threads = placement.threads};
+        gv_upper_destroy(stream->plan);
+        stream->placement = placement;
+        GV_TRY(gv_upper_create(&options, &stream->plan));
+    }
+    return gv_upper_run(stream->plan, current->bytes, current->length, current->bytes);
 }
 
 static gv_status convert_chunk(void *context, size_t slot, double io_seconds)
@@ -119,8 +122,7 @@ static gv_status convert(upper_stream *stream)
     gv_status status =
         cli_pipeline_run(&(cli_pipeline){read_chunk, convert_chunk, write_chunk, stream});
     cli_progress_clear(&stream->progress);
-    for (size_t i = 0; i < GV_COUNT(stream->plans); i++)
-        gv_upper_destroy(stream->plans[i]);
+    gv_upper_destroy(stream->plan);
     free(buffer);
     return status;
 }

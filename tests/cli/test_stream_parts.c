@@ -17,7 +17,8 @@ static floats transform_in_chunks(const char *path, const gv_stft_options *optio
 {
     size_t columns = gv_stft_shape_columns(options), frames = gv_stft_shape_frames(options, count);
     floats all = {calloc(frames * columns + 1, sizeof(float)), 0};
-    cli_engine engine = {.options = options, .dispatcher = &(cli_dispatcher){.threads = 1}};
+    cli_engine engine = {.options = options,
+                         .dispatcher = &(cli_dispatcher){.placement.threads = 1, .threads = 1}};
     cli_audio *audio;
     cli_framer framer;
     cli_chunk chunk;
@@ -148,6 +149,16 @@ TEST(the_gpu_pays_only_for_long_work_that_the_cpu_holds_up)
     assert_false(cli_tally_is_telling(&(cli_tally){.calls = 1, .bytes = 1e6, .seconds = 0.01}));
 }
 
+TEST(threads_follow_what_the_reading_and_writing_can_use)
+{
+    assert_int_equal(cli_payoff_threads(&(cli_tally){.seconds = 1, .io_seconds = 16}, 16, 16), 2);
+    assert_int_equal(cli_payoff_threads(&(cli_tally){.seconds = 6, .io_seconds = 16}, 4, 16), 4);
+    assert_int_equal(cli_payoff_threads(&(cli_tally){.seconds = 2, .io_seconds = 1}, 2, 16), 8);
+    assert_int_equal(cli_payoff_threads(&(cli_tally){.seconds = 9, .io_seconds = 1}, 2, 16), 16);
+    assert_int_equal(cli_payoff_threads(&(cli_tally){.seconds = 0, .io_seconds = 1}, 2, 16), 1);
+    assert_int_equal(cli_payoff_threads(&(cli_tally){.seconds = 1}, 16, 16), 16);
+}
+
 static const char *decimal(float value)
 {
     static char text[CLI_DECIMAL_MAX_LENGTH + 1];
@@ -234,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_chunk_keeps_within_its_bytes),
         cmocka_unit_test(the_pipeline_keeps_order_and_reports_any_stage),
         cmocka_unit_test(the_gpu_pays_only_for_long_work_that_the_cpu_holds_up),
+        cmocka_unit_test(threads_follow_what_the_reading_and_writing_can_use),
         cmocka_unit_test(decimals_read_back_to_the_same_float),
         cmocka_unit_test(an_overview_keeps_levels_and_clicks_at_any_length),
         cmocka_unit_test(ticks_stand_where_their_labels_say),

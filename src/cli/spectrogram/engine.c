@@ -5,11 +5,11 @@ typedef struct task {
     cli_chunk *chunk;
 } task;
 
-static gv_status find_plan(cli_engine *engine, gv_backend backend, int rate, gv_stft **plan)
+static gv_status find_plan(cli_engine *engine, cli_placement placement, int rate, gv_stft **plan)
 {
-    if (backend != engine->backend)
+    if (!cli_placement_equals(placement, engine->placement))
         cli_engine_free(engine);
-    engine->backend = backend;
+    engine->placement = placement;
     for (size_t i = 0; i < CLI_ENGINE_RATES; i++) {
         *plan = engine->plans[i];
         if (*plan && (engine->rates[i] == rate || !engine->options->mels))
@@ -19,9 +19,9 @@ static gv_status find_plan(cli_engine *engine, gv_backend backend, int rate, gv_
     gv_stft_options options = *engine->options;
     options.pad = GV_PAD_NONE; /* a chunk holds its padding */
     options.sample_rate = rate;
-    options.backend = backend;
-    options.device = engine->dispatcher->device;
-    options.threads = engine->dispatcher->threads;
+    options.backend = placement.backend;
+    options.device = placement.device;
+    options.threads = placement.threads;
     GV_TRY(gv_stft_create(&options, plan));
 
     size_t oldest = engine->plans_made++ % CLI_ENGINE_RATES;
@@ -31,12 +31,12 @@ static gv_status find_plan(cli_engine *engine, gv_backend backend, int rate, gv_
     return GV_OK;
 }
 
-static gv_status transform_on(void *context, gv_backend backend)
+static gv_status transform_on(void *context, cli_placement placement)
 {
     const task *job = context;
     cli_chunk *chunk = job->chunk;
     gv_stft *plan;
-    GV_TRY(find_plan(job->engine, backend, chunk->rate, &plan));
+    GV_TRY(find_plan(job->engine, placement, chunk->rate, &plan));
     return gv_stft_run(plan, chunk->samples, cli_chunk_span(job->engine->options, chunk->frames),
                        chunk->values);
 }

@@ -13,7 +13,7 @@ typedef struct cli_engine {
     cli_dispatcher *dispatcher;
 
     /* One plan serves every input, except that mel bands depend on the sample rate. */
-    gv_backend backend;
+    cli_placement placement;
     gv_stft *plans[CLI_ENGINE_RATES];
     int rates[CLI_ENGINE_RATES];
     size_t plans_made;

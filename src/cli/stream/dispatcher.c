@@ -10,6 +10,19 @@
 #include <limits.h>
 
 enum { CHOICE_CPU, CHOICE_CUDA, CHOICE_AUTO };
+enum { CHUNKS_A_REVIEW = 16 };
+
+/* Enough to carry a chunk to the GPU and back faster than it can be read or written. */
+enum { STAGING_THREADS = 4 };
+
+static void place(cli_dispatcher *dispatcher, gv_backend backend)
+{
+    bool only_stage = backend == GV_BACKEND_CUDA && !dispatcher->threads_are_fixed;
+    dispatcher->placement.backend = backend;
+    dispatcher->placement.threads =
+        only_stage ? GV_MIN(dispatcher->threads, STAGING_THREADS) : dispatcher->threads;
+    dispatcher->recent = (cli_tally){0};
+}
 
 static gv_status require_gpu(int device)
 {
@@ -27,13 +40,14 @@ gv_status cli_dispatcher_start(const cli_arguments *arguments, cli_dispatcher *d
     int choice = CHOICE_AUTO;
     *dispatcher = (cli_dispatcher){.verbose = cli_has(arguments, OPTION_VERBOSE)};
     GV_TRY(cli_choice(arguments, OPTION_BACKEND, &choice));
-    GV_TRY(cli_int(arguments, OPTION_DEVICE, 0, INT_MAX, &dispatcher->device));
+    GV_TRY(cli_int(arguments, OPTION_DEVICE, 0, INT_MAX, &dispatcher->placement.device));
     GV_TRY(cli_int(arguments, OPTION_THREADS, 1, GV_MAX_THREADS, &dispatcher->threads));
     GV_TRY(cli_worker_timeout(arguments, &dispatcher->timeout_seconds));
     GV_TRY(gv_host_resolve_threads(&dispatcher->threads));
     dispatcher->is_auto = choice == CHOICE_AUTO;
-    dispatcher->backend = choice == CHOICE_CUDA ? GV_BACKEND_CUDA : GV_BACKEND_CPU;
-    return choice == CHOICE_CUDA ? require_gpu(dispatcher->device) : GV_OK;
+    dispatcher->threads_are_fixed = cli_has(arguments, OPTION_THREADS);
+    place(dispatcher, choice == CHOICE_CUDA ? GV_BACKEND_CUDA : GV_BACKEND_CPU);
+    return choice == CHOICE_CUDA ? require_gpu(dispatcher->placement.device) : GV_OK;
 }
 
 static void say(const cli_dispatcher *dispatcher, const char *decision, const char *reason)
@@ -45,7 +59,7 @@ static void say(const cli_dispatcher *dispatcher, const char *decision, const ch
 
 static void settle(cli_dispatcher *dispatcher, gv_backend backend, const char *reason)
 {
-    dispatcher->backend = backend;
+    place(dispatcher, backend);
     dispatcher->settled = true;
     if (dispatcher->verbose)
         say(dispatcher, backend == GV_BACKEND_CUDA ? "moving to the GPU" : "keeping to the CPU",
@@ -60,7 +74,7 @@ static void consider_gpu(cli_dispatcher *dispatcher, double share)
     const cli_tally *cpu = &dispatcher->tallies[GV_BACKEND_CPU];
     cli_gpu_offer *offer = &dispatcher->offer;
     if (!cli_tally_is_telling(cpu) || cli_payoff_seconds(cpu, bytes_left, 0) <= 0 ||
-        !cli_gpu_offer_poll(offer, dispatcher->device, dispatcher->timeout_seconds))
+        !cli_gpu_offer_poll(offer, dispatcher->placement.device, dispatcher->timeout_seconds))
         return;
 
     if (*offer->refusal)
@@ -79,25 +93,44 @@ static void review_gpu(cli_dispatcher *dispatcher)
         settle(dispatcher, GV_BACKEND_CPU, "the GPU turned out slower");
 }
 
-static gv_status run_timed(cli_dispatcher *dispatcher, const cli_work *work)
+static void review_threads(cli_dispatcher *dispatcher)
 {
-    double start = gv_clock_seconds();
-    GV_TRY(work->run(work->context, dispatcher->backend));
-    dispatcher->bytes_done += (double)work->bytes;
-    if (dispatcher->calls[dispatcher->backend]++ == 0)
-        return GV_OK; /* it paid for the plan */
-    cli_tally *tally = &dispatcher->tallies[dispatcher->backend];
+    cli_placement *placement = &dispatcher->placement;
+    if (dispatcher->threads_are_fixed || placement->backend != GV_BACKEND_CPU ||
+        dispatcher->recent.calls < CHUNKS_A_REVIEW)
+        return;
+    placement->threads =
+        cli_payoff_threads(&dispatcher->recent, placement->threads, dispatcher->threads);
+    dispatcher->recent = (cli_tally){0};
+}
+
+static void add_chunk(cli_tally *tally, const cli_work *work, double seconds)
+{
     tally->calls++;
     tally->bytes += (double)work->bytes;
-    tally->seconds += gv_clock_seconds() - start;
+    tally->seconds += seconds;
     tally->io_seconds += work->io_seconds;
+}
+
+static gv_status run_timed(cli_dispatcher *dispatcher, const cli_work *work)
+{
+    gv_backend backend = dispatcher->placement.backend;
+    double start = gv_clock_seconds();
+    GV_TRY(work->run(work->context, dispatcher->placement));
+    double seconds = gv_clock_seconds() - start;
+    dispatcher->bytes_done += (double)work->bytes;
+    if (dispatcher->calls[backend]++ == 0)
+        return GV_OK; /* it paid for the first plan */
+    add_chunk(&dispatcher->tallies[backend], work, seconds);
+    add_chunk(&dispatcher->recent, work, seconds);
+    review_threads(dispatcher);
     return GV_OK;
 }
 
 gv_status cli_dispatcher_run(cli_dispatcher *dispatcher, const cli_work *work)
 {
     gv_status status = run_timed(dispatcher, work);
-    bool on_gpu = dispatcher->backend == GV_BACKEND_CUDA;
+    bool on_gpu = dispatcher->placement.backend == GV_BACKEND_CUDA;
     if (!dispatcher->is_auto)
         return status;
     if (status == GV_OK && on_gpu)
@@ -107,7 +140,7 @@ gv_status cli_dispatcher_run(cli_dispatcher *dispatcher, const cli_work *work)
     if (status == GV_OK || status == GV_ERROR_INTERRUPTED || !on_gpu)
         return status;
     say(dispatcher, "going on without the GPU", gv_last_error());
-    dispatcher->backend = GV_BACKEND_CPU;
+    place(dispatcher, GV_BACKEND_CPU);
     return run_timed(dispatcher, work);
 }
 

@@ -17,10 +17,22 @@
     {.id = OPTION_THREADS}, {.id = OPTION_VERBOSE}
 /* clang-format on */
 
-typedef struct cli_dispatcher {
-    int device;
-    int threads; /* never 0 */
+/* What a plan is made for. It changes seldom. */
+typedef struct cli_placement {
     gv_backend backend;
+    int device;
+    int threads;
+} cli_placement;
+
+static inline bool cli_placement_equals(cli_placement one, cli_placement other)
+{
+    return one.backend == other.backend && one.threads == other.threads;
+}
+
+typedef struct cli_dispatcher {
+    cli_placement placement;
+    int threads; /* the most; never 0 */
+    bool threads_are_fixed;
     bool is_auto;
     bool settled; /* auto will not move to the GPU, or not again */
     bool verbose;
@@ -29,12 +41,13 @@ typedef struct cli_dispatcher {
     double bytes_done;
     size_t calls[GV_BACKEND_CUDA + 1];
     cli_tally tallies[GV_BACKEND_CUDA + 1];
+    cli_tally recent;       /* since the threads were last reviewed */
     cli_progress *progress; /* cleared before a message; may be NULL */
 } cli_dispatcher;
 
 typedef struct cli_work {
     /* After a failure on the GPU, auto repeats the call on the CPU. */
-    gv_status (*run)(void *context, gv_backend backend);
+    gv_status (*run)(void *context, cli_placement placement);
     void *context;
     size_t bytes;      /* in and out */
     double io_seconds; /* of reading and writing that run beside it */

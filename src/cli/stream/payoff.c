@@ -4,6 +4,10 @@
 
 #define TELLING_SECONDS 0.1
 
+/* Computing time over that of the reading or writing beside it. */
+#define AIMED_LOAD 0.5
+#define BUSY_LOAD 0.8
+
 /* Nothing can be measured on a GPU without paying its start-up, so these are assumptions, each on
  * the CPU's side of what an H100 does. docs/stft.md gives the reasons. */
 #define START_SECONDS 0.5
@@ -22,4 +26,14 @@ double cli_payoff_seconds(const cli_tally *cpu, double bytes_left, double driver
                          cpu->seconds / KERNEL_SPEED_UP;
     double saved = fmax(cpu->seconds, cpu->io_seconds) - fmax(gpu_seconds, cpu->io_seconds);
     return saved * bytes_left / cpu->bytes - fmax(START_SECONDS, driver_seconds);
+}
+
+int cli_payoff_threads(const cli_tally *recent, int current, int most)
+{
+    if (recent->io_seconds <= 0)
+        return most;
+    double load = recent->seconds / recent->io_seconds;
+    bool is_worth_a_new_plan = load > BUSY_LOAD || load < AIMED_LOAD / 2;
+    return is_worth_a_new_plan ? (int)fmin(fmax(ceil(current * load / AIMED_LOAD), 1), most)
+                               : current;
 }

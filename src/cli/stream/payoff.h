@@ -1,4 +1,4 @@
-/* Whether the rest of a stream would end sooner on a GPU that has not been started yet. */
+/* What pays for the rest of a stream: how many threads, and whether to start a GPU. */
 #ifndef CLI_STREAM_PAYOFF_H
 #define CLI_STREAM_PAYOFF_H
 
@@ -18,5 +18,9 @@ bool cli_tally_is_telling(const cli_tally *tally);
 /* The seconds saved on `bytes_left` more, less the start-up; negative is a loss. `driver_seconds`
  * is how long the driver took to answer a worker, or 0 if it has not been asked. */
 double cli_payoff_seconds(const cli_tally *cpu, double bytes_left, double driver_seconds);
+
+/* The threads, up to `most`, that keep well ahead of the reading and writing, given that `recent`
+ * was timed on `current` ones. More would only spin, on cores that those two need. */
+int cli_payoff_threads(const cli_tally *recent, int current, int most);
 
 #endif
