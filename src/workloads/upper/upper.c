@@ -9,6 +9,8 @@
 
 #include <gpuvet/upper.h>
 
+#include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Less than this takes a thread less time than it takes to wake one. */
@@ -69,8 +71,12 @@ static void run_on_cpu(const gv_upper *plan, const unsigned char *in, size_t byt
     }
     size_t step = gv_round_up(gv_divide_up(bytes, (size_t)threads), MIN_PIECE_BYTES);
     step = GV_MIN(step, MAX_PIECE_BYTES);
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (size_t first = 0; first < bytes; first += step)
+    /* A thread's first piece is always the same, so a repeated run finds it in that core's cache.
+     */
+    atomic_size_t later_pieces = 0;
+#pragma omp parallel num_threads(threads)
+    for (size_t first = (size_t)omp_get_thread_num() * step; first < bytes;
+         first = ((size_t)omp_get_num_threads() + later_pieces++) * step)
         loop(in + first, GV_MIN(step, bytes - first), out + first, stream);
 }
 
