@@ -14,8 +14,7 @@ enum { MAX_REPORTS = 200000, MAX_THREADS = 8 };
 
 typedef struct fleet_file {
     char *path;
-    size_t name_offset; /* the report is called by this much less of its path */
-    bool is_special;    /* a pipe or a device that was found in a folder: reading could block */
+    bool is_special; /* a pipe or a device that was found in a folder: reading could block */
     gv_status status;
     json_t *result; /* its rows, or why it has none */
 } fleet_file;
@@ -23,6 +22,7 @@ typedef struct fleet_file {
 typedef struct file_list {
     fleet_file *files;
     size_t count;
+    size_t shared; /* the length of the folders that every path starts with */
 } file_list;
 
 bool cli_is_folder(const char *path)
@@ -32,7 +32,7 @@ bool cli_is_folder(const char *path)
 }
 
 /* `folder` is "" for a file that was named itself. */
-static gv_status add_file(file_list *list, const char *folder, const char *name, bool shorten)
+static gv_status add_file(file_list *list, const char *folder, const char *name)
 {
     const size_t batch = 1024;
     gv_text path = {0};
@@ -50,7 +50,6 @@ static gv_status add_file(file_list *list, const char *folder, const char *name,
     GV_TRY(gv_text_status(&path));
     list->files[list->count++] = (fleet_file){
         .path = path.data,
-        .name_offset = shorten ? path.length - strlen(name) : 0,
         .is_special = *folder && stat(path.data, &info) == 0 && !S_ISREG(info.st_mode)};
     return GV_OK;
 }
@@ -62,7 +61,7 @@ static int looks_like_report(const struct dirent *entry)
     return entry->d_name[0] != '.' && dot && strcasecmp(dot, ".json") == 0;
 }
 
-static gv_status add_folder(file_list *list, const char *folder, bool is_alone)
+static gv_status add_folder(file_list *list, const char *folder)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, looks_like_report, versionsort);
@@ -72,21 +71,35 @@ static gv_status add_folder(file_list *list, const char *folder, bool is_alone)
         count > 0 ? GV_OK : gv_fail(GV_ERROR_INPUT, "the folder %s holds no .json file", folder);
     for (int i = 0; i < count; i++) {
         if (status == GV_OK)
-            status = add_file(list, folder, entries[i]->d_name, is_alone);
+            status = add_file(list, folder, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
     return status;
 }
 
-static gv_status read_rows(fleet_file *file, const char *const *keys)
+static size_t shared_folders(const file_list *list)
+{
+    size_t shared = 0;
+    for (size_t at = 0; list->count > 0 && list->files[0].path[at]; at++) {
+        for (size_t i = 1; i < list->count; i++) {
+            if (list->files[i].path[at] != list->files[0].path[at])
+                return shared;
+        }
+        if (list->files[0].path[at] == '/')
+            shared = at + 1;
+    }
+    return shared;
+}
+
+static gv_status read_rows(fleet_file *file, const char *name, const char *const *keys)
 {
     json_t *saved;
     GV_TRY(gv_interrupt_check());
     if (file->is_special)
         return gv_fail(GV_ERROR_INPUT, "it is not a plain file");
     GV_TRY(cli_saved_report_skim(file->path, keys, &saved));
-    gv_status status = gv_fleet_rows(file->path + file->name_offset, saved, &file->result);
+    gv_status status = gv_fleet_rows(name, saved, &file->result);
     json_decref(saved);
     return status;
 }
@@ -99,7 +112,7 @@ static void read_all(const file_list *list)
     num_threads(GV_MIN(gv_host_get()->threads, MAX_THREADS))
     for (size_t i = 0; i < list->count; i++) {
         fleet_file *file = &list->files[i];
-        file->status = read_rows(file, keys);
+        file->status = read_rows(file, file->path + list->shared, keys);
         if (file->status != GV_OK)
             file->result = gv_json_text(gv_last_error());
     }
@@ -119,7 +132,7 @@ static gv_status gather(const file_list *list, json_t *report)
             continue;
         }
         json_t *entry = gv_json_append_object(unreadable);
-        gv_json_set_text(entry, "file", file->path + file->name_offset);
+        gv_json_set_text(entry, "file", file->path + list->shared);
         json_object_set(entry, "reason", file->result);
     }
     return GV_OK;
@@ -130,8 +143,9 @@ gv_status cli_fleet_read(const char *const *paths, size_t count, json_t *report)
     file_list list = {0};
     gv_status status;
     for (size_t i = 0; i < count; i++)
-        GV_TRY_CLEANUP(cli_is_folder(paths[i]) ? add_folder(&list, paths[i], count == 1)
-                                               : add_file(&list, "", paths[i], false));
+        GV_TRY_CLEANUP(cli_is_folder(paths[i]) ? add_folder(&list, paths[i])
+                                               : add_file(&list, "", paths[i]));
+    list.shared = shared_folders(&list);
     read_all(&list);
     status = gather(&list, report);
 cleanup:

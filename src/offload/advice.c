@@ -53,8 +53,9 @@ static void add_case(json_t *cases, const gv_question *question, const gv_gpu_pr
     double runs = (double)question->repeat * run.seconds, total = startup + preparation + runs;
     if (!isfinite(total))
         return;
+    gv_bottleneck preparing = scenario->pins ? GV_BOTTLENECK_PINNING : GV_BOTTLENECK_TRANSFER;
     gv_bottleneck bottleneck = startup > fmax(preparation, runs) ? GV_BOTTLENECK_STARTUP
-                               : preparation > runs              ? GV_BOTTLENECK_TRANSFER
+                               : preparation > runs              ? preparing
                                                                  : run.bottleneck;
     json_t *entry = gv_json_append_object(cases);
     gv_json_set_text(entry, "case", scenario->name);

@@ -105,6 +105,7 @@ gv_cost gv_cost_predict(const gv_gpu_profile *profile, gv_job job, gv_placement 
 
 const char *gv_bottleneck_name(gv_bottleneck bottleneck)
 {
-    static const char *const names[] = {"startup", "latency", "transfer", "memory", "compute"};
+    static const char *const names[] = {"startup",  "pinning", "latency",
+                                        "transfer", "memory",  "compute"};
     return names[bottleneck];
 }

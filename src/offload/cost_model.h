@@ -50,6 +50,7 @@ typedef struct gv_job {
 
 typedef enum gv_bottleneck {
     GV_BOTTLENECK_STARTUP,
+    GV_BOTTLENECK_PINNING,
     GV_BOTTLENECK_LATENCY,
     GV_BOTTLENECK_TRANSFER,
     GV_BOTTLENECK_MEMORY,

@@ -16,7 +16,8 @@ static void add_run(json_t *runs, const gv_gpu_profile *profile, const json_t *r
         gv_case_key(placement == GV_PLACEMENT_PINNED ? GV_CASE_PINNED : GV_CASE_ORDINARY);
     gv_job job = {.in_bytes = gv_json_get_number(point, "input_bytes"),
                   .out_bytes = gv_json_get_number(point, "output_bytes")};
-    double measured = gv_timing_read(point, key).seconds;
+    gv_timing timing = gv_timing_read(point, key);
+    double measured = timing.seconds;
     double predicted = gv_cost_predict(profile, job, placement).seconds;
     if (!(job.in_bytes >= smallest_input_bytes && measured > 0 && predicted > 0))
         return;
@@ -26,6 +27,8 @@ static void add_run(json_t *runs, const gv_gpu_profile *profile, const json_t *r
     gv_json_set_text(run, "case", key);
     gv_json_set_number(run, "input_bytes", job.in_bytes);
     gv_json_set_number(run, "measured_seconds", measured);
+    gv_json_set_number(run, "low_seconds", timing.low);
+    gv_json_set_number(run, "high_seconds", timing.high);
     gv_json_set_number(run, "predicted_seconds", predicted);
     gv_json_set_number(run, "error", predicted / measured - 1);
 }

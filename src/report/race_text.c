@@ -110,7 +110,7 @@ json_t *gv_race_chart(gv_page *page, const json_t *race)
         const json_t *found = gv_race_crossover(race, which);
         bool is_model = modelled && which == GV_CASE_ONE_OFF;
         add_series(chart, race, gv_case_key(which),
-                   is_model ? "one-off run, modelled" : gv_case_label(which),
+                   is_model ? "one-off, modelled" : gv_case_label(which),
                    is_model ? GV_SERIES_MODEL : GV_SERIES_MEASURED);
         if (strcmp(gv_json_get_text(found, "outcome", ""), "from") == 0)
             gv_chart_marker(chart, gv_case_label(which), gv_json_get_number(found, "size"),

@@ -16,8 +16,9 @@ static const char *const case_words[][2] = {{"ordinary", "a new process, ordinar
                                             {"running_resident", "started, data there already"},
                                             {NULL, "another case"}};
 static const char *const bottleneck_words[][2] = {
-    {"startup", "start-up"},  {"latency", "latency"},    {"transfer", "copies"},
-    {"memory", "GPU memory"}, {"compute", "arithmetic"}, {NULL, "unknown"}};
+    {"startup", "start-up"}, {"pinning", "pinning"},   {"latency", "latency"},
+    {"transfer", "copies"},  {"memory", "GPU memory"}, {"compute", "arithmetic"},
+    {NULL, "unknown"}};
 static const char *const winner_words[][2] = {
     {"gpu", "GPU"}, {"cpu", "CPU"}, {"tie", "tie"}, {NULL, "unknown"}};
 static const char *const source_words[][2] = {{"live", "measured just now"},
@@ -140,14 +141,18 @@ static void add_assumptions(gv_page *page, const json_t *advice)
 
 static void add_audit(gv_page *page, const json_t *advice)
 {
-    const json_t *audit = json_object_get(json_object_get(advice, "gpu"), "model_audit");
-    if (audit)
+    const json_t *audit = json_object_get(json_object_get(advice, "gpu"), "model_audit"), *run;
+    size_t i, close = 0;
+    json_array_foreach (json_object_get(audit, "runs"), i, run) {
+        if (fabs(gv_json_get_number(run, "error")) <= 0.25)
+            close++;
+    }
+    if (i > 0)
         gv_page_paragraph(
             page,
-            "On that machine, the model came within %s%% of all %zu runs of gpuvet's own workloads "
-            "from 16 MiB up.",
-            gv_format_number(ceil(100 * gv_json_get_number(audit, "worst_error"))).text,
-            json_array_size(json_object_get(audit, "runs")));
+            "The model is within 25%% of %zu of that report's %zu host-to-host times from 16 MiB "
+            "up; its worst error is %s%%.",
+            close, i, gv_format_number(rint(100 * gv_json_get_number(audit, "worst_error"))).text);
 }
 
 void gv_view_advise(gv_page *page, const json_t *report)

@@ -166,8 +166,9 @@ TEST(bad_usage_is_refused_before_any_work)
         assert_exit(run, 2);
         assert_contains(run->err, bad[i].message);
     }
-    assert_contains(run_program("gpuvet crossover %s/tests/standin/libcuda.so.1", program_folder())->err,
-                    "does not define gpuvet_plugin()");
+    assert_contains(
+        run_program("gpuvet crossover %s/tests/standin/libcuda.so.1", program_folder())->err,
+        "does not define gpuvet_plugin()");
 }
 
 TEST(it_needs_a_gpu_that_is_free)

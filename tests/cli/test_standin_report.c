@@ -25,7 +25,7 @@ static const char *const runs[] = {
     "arch 9.0",
     "compare 0.json 0.json 1.json",
     "compare 1.json 0.json",
-    "check --passive",
+    "report tests/fixtures/reports/check-h100.json",
 };
 
 #define run_here(format, ...) run_program("cd %s && " format, scratch_path("."), __VA_ARGS__)
@@ -139,6 +139,25 @@ TEST(advise_measures_a_live_gpu_and_says_what_to_do_without_one)
     assert_contains(run->err, "--gpu h100");
 }
 
+/* The fixture was saved on a real H100 and must never change: every version has to open it. */
+TEST(a_report_of_schema_1_still_opens)
+{
+    const program_result *run = run_program("gpuvet report tests/fixtures/reports/check-h100.json");
+    assert_exit(run, 0);
+    assert_contains(run->out, "NVIDIA H100 80GB HBM3");
+    assert_contains(run->out, "The GPU beats 16 CPU threads");
+    run = run_program("gpuvet report tests/fixtures/reports/check-h100.json --prometheus -");
+    assert_contains(run->out, "gpuvet_gpu_sms{gpu=\"0\"} 132\n");
+    assert_contains(run->out, "gpuvet_gpu_link_in_bytes_per_second{gpu=\"0\"} ");
+}
+
+TEST(check_without_a_gpu_ends_with_a_comparison_that_is_labelled_as_recorded)
+{
+    const program_result *run =
+        run_program("STANDIN_DEVICES= gpuvet check --max 64K --budget 0.05");
+    assert_contains(run->out, "Against a recorded NVIDIA H100 80GB HBM3 (not measured here)");
+}
+
 /* Replaces about one value in `rarity` with one of another type or an absurd size. */
 static void damage(json_t *value, gv_random *random, uint64_t rarity)
 {
@@ -215,6 +234,8 @@ int main(void)
         cmocka_unit_test(outputs_are_refused_before_any_work_and_spare_the_input),
         cmocka_unit_test(promtool_accepts_the_metrics),
         cmocka_unit_test(advise_measures_a_live_gpu_and_says_what_to_do_without_one),
+        cmocka_unit_test(a_report_of_schema_1_still_opens),
+        cmocka_unit_test(check_without_a_gpu_ends_with_a_comparison_that_is_labelled_as_recorded),
         cmocka_unit_test(an_edited_report_crashes_no_view),
     };
     return cmocka_run_group_tests(tests, save_runs, NULL);

@@ -98,6 +98,7 @@ TEST(every_case_adds_up)
     assert_number_at(advice, "cpu_seconds", 20);
     assert_number_at(advice, "gpu_seconds", 0.5 + 10 * 0.55002);
     assert_number_at(advice, "cases/1/gpu_seconds", 0.5 + 2.5 + 10 * 0.08002);
+    assert_text_at(advice, "cases/1/bottleneck", "pinning");
     assert_number_at(advice, "cases/1/break_even_repeats", 2);
     assert_number_at(advice, "cases/2/gpu_seconds", 0.5 + 0.4 + 0.2 + 10 * 0.00501);
     assert_number_at(advice, "cases/3/gpu_seconds", 10 * 0.55002);
@@ -154,6 +155,20 @@ TEST(a_question_that_cannot_be_answered_says_why)
     }
 }
 
+TEST(the_shipped_h100_is_the_one_that_check_measured)
+{
+    const char *job = "gpuvet advise --in 4GiB --out 1GiB --cpu-time 2s --json";
+    const program_result *run =
+        run_program("%s --from tests/fixtures/reports/check-h100.json", job);
+    json_t *measured = json_incref(run->json);
+    run = run_program("%s --gpu H100", job);
+    assert_exit(run, 0);
+    assert_text_at(run->json, "gpu/source", "recorded");
+    assert_true(json_equal(json_at(run->json, "gpu/profile"), json_at(measured, "gpu/profile")));
+    assert_true(json_equal(json_at(run->json, "cases"), json_at(measured, "cases")));
+    json_decref(measured);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +180,7 @@ int main(void)
         cmocka_unit_test(data_that_does_not_fit_cannot_stay),
         cmocka_unit_test(the_model_is_held_against_a_saved_race),
         cmocka_unit_test(a_question_that_cannot_be_answered_says_why),
+        cmocka_unit_test(the_shipped_h100_is_the_one_that_check_measured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
