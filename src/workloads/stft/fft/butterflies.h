@@ -36,6 +36,16 @@ GV_INLINE gv_complex rotate(gv_complex z, int turn)
     return scaled(complex_of(z.re + z.im * tangent, z.im - z.re * tangent), cosines[turn]);
 }
 
+/* z exp(-2 pi i turn / n), for n = 9 or a power of two. */
+GV_INLINE gv_complex twiddled(gv_complex z, int turn, int n)
+{
+    static const gv_pair ninths[] = {{0.766044443f, -0.64278761f},
+                                     {0.173648178f, -0.984807753f},
+                                     {-0.5f, -0.866025404f},
+                                     {-0.939692621f, -0.342020143f}};
+    return n == 9 && turn > 0 ? multiply(z, widen(ninths[turn - 1])) : rotate(z, 64 / n * turn);
+}
+
 GV_INLINE void dft_2(gv_complex *x)
 {
     gv_complex sum = add(x[0], x[1]);
@@ -99,7 +109,7 @@ GV_INLINE void dft_7(gv_complex *x)
     dft_odd(x, 7, roots);
 }
 
-/* n = a b points as b DFTs of a points, then a DFTs of b points. Powers of two need twiddles in
+/* n = a b points as b DFTs of a points, then a DFTs of b points. Prime powers need twiddles in
  * between (Cooley and Tukey); coprime factors only another order (Good and Thomas). */
 #define DEFINE_DFT(n, a, b)                                                                        \
     GV_INLINE void dft_##n(gv_complex *x)                                                          \
@@ -114,7 +124,7 @@ GV_INLINE void dft_7(gv_complex *x)
             dft_##a(column);                                                                       \
             GV_UNROLL                                                                              \
             for (int k = 0; k < (a); k++)                                                          \
-                rows[k][j] = coprime ? column[k] : rotate(column[k], 64 / (n)*j * k);              \
+                rows[k][j] = coprime ? column[k] : twiddled(column[k], j * k, n);                  \
         }                                                                                          \
         GV_UNROLL                                                                                  \
         for (int k = 0; k < (a); k++)                                                              \
