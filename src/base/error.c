@@ -1,8 +1,8 @@
 #include "base/error.h"
 
+#include "base/format.h"
+
 #include <errno.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static _Thread_local char last_error[GV_ERROR_CAPACITY];
@@ -10,7 +10,7 @@ static _Thread_local char last_error[GV_ERROR_CAPACITY];
 GV_PRINTF(1, 0) static void record(const char *format, va_list arguments)
 {
     char message[GV_ERROR_CAPACITY]; /* an argument may be last_error itself */
-    vsnprintf(message, sizeof message, format, arguments);
+    gv_vsnprintf(message, sizeof message, format, arguments);
     memcpy(last_error, message, strlen(message) + 1);
 }
 

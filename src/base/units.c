@@ -1,7 +1,8 @@
 #include "base/units.h"
 
+#include "base/format.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct unit {
@@ -119,17 +120,23 @@ static gv_label format(double number, const char *unit_name)
     if (!isfinite(number))
         return label;
     if (size >= 1e12 || (size < 0.1 && size > 0))
-        snprintf(label.text, sizeof label.text, "%.3g%s%s", number, space, unit_name);
+        gv_snprintf(label.text, sizeof label.text, "%.3g%s%s", number, space, unit_name);
     else
-        snprintf(label.text, sizeof label.text, "%.*f%s%s", decimals, number, space, unit_name);
+        gv_snprintf(label.text, sizeof label.text, "%.*f%s%s", decimals, number, space, unit_name);
     return label;
 }
 
-/* In the largest of the ascending `units` that leaves a number of at least 1. */
+/* What rounding adds at most to an amount of `smaller` that is just short of one `larger`. */
+static double half_last_digit(unit larger, unit smaller)
+{
+    return smaller.factor * (larger.factor > 100 * smaller.factor ? 0.5 : 0.05);
+}
+
+/* In the largest of the ascending `units` that leaves a number that rounds to at least 1. */
 static gv_label format_scaled(double number, const unit *units, size_t count)
 {
     size_t i = count - 1;
-    while (i > 0 && fabs(number) < units[i].factor)
+    while (i > 0 && fabs(number) < units[i].factor - half_last_digit(units[i], units[i - 1]))
         i--;
     return format(number / units[i].factor, units[i].name);
 }
