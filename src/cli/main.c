@@ -1,5 +1,6 @@
 /* Picks the command, runs it, and turns its outcome into a message and an exit status. */
 #include "base/interrupt.h"
+#include "base/nearest.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/manual/manual.h"
@@ -39,6 +40,21 @@ static bool is_help(const char *word)
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
+/* With no command the options are check's, whose parser knows neither the program's own options
+ * nor that a later word may be the command. */
+static void improve_suggestion(const char *first, const cli_arguments *arguments)
+{
+    gv_nearest nearest = {.typed = first};
+    gv_nearest_offer(&nearest, "--version");
+    gv_nearest_offer(&nearest, "--generate");
+    if (arguments->given_count == 0 && nearest.best)
+        gv_error_set("there is no option %s; did you mean %s?", first, nearest.best);
+    for (size_t i = 0; arguments->operand_count > 0 && cli_commands[i]; i++) {
+        if (strcmp(arguments->operands[0], cli_commands[i]->name) == 0)
+            gv_error_set("the command comes first: gpuvet %s [OPTIONS]", cli_commands[i]->name);
+    }
+}
+
 static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_status)
 {
     const cli_command *command;
@@ -57,6 +73,8 @@ static gv_status dispatch(char *const *words, size_t count, cli_exit *exit_statu
     GV_TRY(cli_command_find(named ? words[0] : "check", &command));
     cli_arguments arguments;
     gv_status status = cli_arguments_parse(command, words + named, count - named, &arguments);
+    if (status == GV_ERROR_ARGUMENT && count > 0 && !named)
+        improve_suggestion(words[0], &arguments);
     if (status == GV_OK)
         status = cli_publish_check(&arguments);
     if (status == GV_OK)

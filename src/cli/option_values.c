@@ -1,6 +1,8 @@
 /* Turns the text of an option into a value, or into a message with the allowed range. */
 #include "cli/options.h"
 
+#include "base/nearest.h"
+#include "base/text.h"
 #include "base/units.h"
 
 #include <string.h>
@@ -83,19 +85,24 @@ gv_status cli_seconds(const cli_arguments *arguments, cli_option_id id, double l
 
 gv_status cli_choice(const cli_arguments *arguments, cli_option_id id, int *index)
 {
-    const char *text = cli_text(arguments, id), *choice = cli_options[id].value;
-    if (!text)
+    char choices[80], *rest = choices;
+    gv_nearest nearest = {.typed = cli_text(arguments, id)};
+    if (!nearest.typed)
         return GV_OK;
-    for (int position = 0; *choice; position++) {
-        size_t length = strcspn(choice, "|");
-        if (length == strlen(text) && strncasecmp(choice, text, length) == 0) {
+    gv_string_copy(choices, sizeof choices, cli_options[id].value);
+    for (int position = 0; rest; position++) {
+        const char *choice = strsep(&rest, "|");
+        if (strcasecmp(choice, nearest.typed) == 0) {
             *index = position;
             return GV_OK;
         }
-        choice += length + (choice[length] == '|');
+        gv_nearest_offer(&nearest, choice);
     }
-    return gv_fail(GV_ERROR_ARGUMENT, "--%s must be one of %s, not \"%s\"", cli_options[id].name,
-                   cli_options[id].value, text);
+    gv_error_set("--%s must be one of %s, not \"%s\"", cli_options[id].name, cli_options[id].value,
+                 nearest.typed);
+    if (nearest.best)
+        gv_error_set("%s; did you mean %s?", gv_last_error(), nearest.best);
+    return GV_ERROR_ARGUMENT;
 }
 
 gv_status cli_exclusive(const cli_arguments *arguments, cli_option_id one, cli_option_id other)

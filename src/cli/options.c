@@ -38,20 +38,27 @@ static gv_status find_option(const cli_command *command, const char *word, cli_o
                    word, command->name);
 }
 
+/* As in -t4. Only before a digit, so that -timeout is a slip for --timeout and not -t imeout. */
+static bool has_number_attached(const char *word)
+{
+    return word[1] != '-' && word[2] >= '0' && word[2] <= '9';
+}
+
 /* Reads the option at words[*at], and moves past its value if that is the next word. */
 static gv_status take_option(cli_arguments *arguments, char *const *words, size_t count, size_t *at)
 {
     char spelling[80];
     cli_option_id id;
-    const char *word = words[*at], *equals = strchr(word, '=');
-    const char *value = equals ? equals + 1 : "";
-    snprintf(spelling, sizeof spelling, "%.*s", (int)strcspn(word, "="), word);
+    const char *word = words[*at],
+               *rest = word + (has_number_attached(word) ? 2 : strcspn(word, "="));
+    const char *value = rest + (*rest == '=');
+    snprintf(spelling, sizeof spelling, "%.*s", (int)(rest - word), word);
     GV_TRY(find_option(arguments->command, spelling, &id));
 
     const char *wanted = cli_options[id].value;
-    if (!wanted && equals)
+    if (!wanted && *rest)
         return gv_fail(GV_ERROR_ARGUMENT, "%s takes no value", spelling);
-    if (wanted && !equals && *at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0)
+    if (wanted && !*rest && *at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0)
         value = words[++*at];
     if (wanted && !*value)
         return gv_fail(GV_ERROR_ARGUMENT, "%s needs a value: %s", spelling, wanted);

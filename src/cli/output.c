@@ -28,9 +28,27 @@ static gv_status open_temporary(cli_output *output)
     return output->fd < 0 ? gv_fail_errno("cannot write %s", output->name) : GV_OK;
 }
 
+/* Not realpath, which fails on a link whose file does not exist yet. */
+static gv_status follow_links(const char *path, gv_text *target)
+{
+    const int most_links = 40;
+    char link[PATH_MAX];
+    ssize_t length;
+    gv_text_add(target, path);
+    for (int links = 0; !target->failed; links++) {
+        if ((length = readlink(target->data, link, sizeof link)) <= 0)
+            break;
+        if (links == most_links)
+            return gv_fail(GV_ERROR_IO, "cannot write %s: %s", path, strerror(ELOOP));
+        const char *slash = strrchr(target->data, '/');
+        target->length = slash && link[0] != '/' ? (size_t)(slash + 1 - target->data) : 0;
+        gv_text_append(target, link, (size_t)length);
+    }
+    return gv_text_status(target);
+}
+
 gv_status cli_output_open(const char *path, cli_output *output)
 {
-    char resolved[PATH_MAX];
     struct stat old;
     bool is_stdout = strcmp(path, "-") == 0, exists = !is_stdout && stat(path, &old) == 0;
     *output = (cli_output){.fd = -1, .name = is_stdout ? "standard output" : path};
@@ -42,8 +60,7 @@ gv_status cli_output_open(const char *path, cli_output *output)
     }
     if (exists && access(path, W_OK) != 0)
         return gv_fail_errno("cannot write %s", path);
-    gv_text_add(&output->target, exists && realpath(path, resolved) ? resolved : path);
-    GV_TRY(gv_text_status(&output->target));
+    GV_TRY(follow_links(path, &output->target));
     GV_TRY(open_temporary(output));
     if (exists)
         fchmod(output->fd, old.st_mode & 0777);
