@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_COLUMNS = 32, GAP = 2 };
+enum { MAX_COLUMNS = 32, GAP = 2, NARROWEST_CUT = 16 };
 
 typedef struct layout {
     const json_t *cells;
@@ -41,8 +41,8 @@ static void measure(layout *table)
     }
 }
 
-/* Takes a column at a time from the one with the most to give. */
-static void shrink(layout *table)
+/* Takes a column at a time from the one with the most to give, keeping words up to `whole`. */
+static void shrink(layout *table, size_t whole)
 {
     size_t total = 0;
     for (size_t column = 0; column < table->columns; column++)
@@ -50,7 +50,7 @@ static void shrink(layout *table)
     for (; total > GV_TERMINAL_WIDTH; total--) {
         size_t loosest = 0, most_slack = 0;
         for (size_t column = 0; column < table->columns; column++) {
-            size_t slack = table->width[column] - table->longest_word[column];
+            size_t slack = table->width[column] - GV_MIN(table->longest_word[column], whole);
             if (slack > most_slack) {
                 most_slack = slack;
                 loosest = column;
@@ -62,6 +62,19 @@ static void shrink(layout *table)
     }
 }
 
+/* A word that is wider than its column, such as a path, is cut: after a slash if one fits. */
+static size_t break_cell(const char *text, size_t width, const char **next)
+{
+    size_t length = gv_terminal_break_line(text, width, next);
+    if (gv_string_width(text, length) <= width)
+        return length;
+    for (length = 0; gv_string_width(text, length + 1) <= width;)
+        length++;
+    const char *slash = memrchr(text + 1, '/', length - 1);
+    *next = slash ? slash + 1 : text + length;
+    return (size_t)(*next - text);
+}
+
 /* Draws one line of a row and moves each cell on. Returns whether any has more. */
 static bool draw_line(gv_text *out, const layout *table, const char *rest[])
 {
@@ -69,7 +82,7 @@ static bool draw_line(gv_text *out, const layout *table, const char *rest[])
     bool more = false;
     for (size_t column = 0; column < table->columns; column++) {
         const char *line = rest[column];
-        size_t length = gv_terminal_break_line(line, table->width[column], &rest[column]);
+        size_t length = break_cell(line, table->width[column], &rest[column]);
         size_t width = gv_string_width(line, length);
         size_t padding = table->width[column] - GV_MIN(width, table->width[column]);
         bool right = table->alignment[column] == 'r';
@@ -94,7 +107,8 @@ void gv_terminal_table(gv_text *out, const json_t *table)
     if (fitted.columns == 0 || fitted.columns > MAX_COLUMNS)
         return;
     measure(&fitted);
-    shrink(&fitted);
+    shrink(&fitted, SIZE_MAX);
+    shrink(&fitted, NARROWEST_CUT);
     for (size_t first = 0; first < json_array_size(fitted.cells); first += fitted.columns) {
         const char *rest[MAX_COLUMNS];
         for (size_t column = 0; column < fitted.columns; column++)

@@ -196,9 +196,27 @@ TEST(prometheus_escapes_labels_and_repeats_no_series)
     assert_lacks(metrics, "temperature");
 }
 
+TEST(a_word_wider_than_the_screen_is_cut_and_loses_nothing)
+{
+    gv_text text = {0};
+    gv_text_add(&text, "/reports/");
+    gv_text_repeat(&text, "é", 100);
+    gv_page_cells(gv_page_table(page, "lr"), text.data, "3017", NULL);
+    gv_text_clear(&text);
+    gv_text_printf(&text, "  /reports/%*s\n  ", 69, "3017");
+    gv_text_repeat(&text, "é", 72);
+    gv_text_add(&text, "\n  ");
+    gv_text_repeat(&text, "é", 28);
+    gv_text_add(&text, "\n");
+    assert_string_equal(on_terminal(), text.data);
+    gv_text_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_word_wider_than_the_screen_is_cut_and_loses_nothing,
+                                        start, end),
         cmocka_unit_test_setup_teardown(a_log_axis_gives_each_factor_the_same_room, start, end),
         cmocka_unit_test_setup_teardown(any_figures_fit_the_terminal_and_give_finite_svg, start,
                                         end),
