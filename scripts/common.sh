@@ -20,6 +20,7 @@ build module hwloc libhwloc-dev
 build module sndfile libsndfile1-dev
 build module libpng libpng-dev
 test module cmocka libcmocka-dev
+test file /usr/share/i18n/locales/de_DE locales
 test file /usr/share/pocketsphinx/test/data/librivox pocketsphinx-testdata
 lint program clang-format clang-format
 lint program clang-tidy clang-tidy
