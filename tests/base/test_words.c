@@ -75,8 +75,8 @@ TEST(a_rounded_label_moves_up_to_the_next_unit)
 
 TEST(every_label_reads_back_within_its_rounding)
 {
-    for (double seconds = 1e-9; seconds < 1e6; seconds *= 1.0137) {
-        double read = 0;
+    for (int step = 0; step < 2500; step++) {
+        double seconds = 1e-9 * pow(1.0137, step), read = 0;
         assert_true(gv_parse_seconds(gv_format_seconds(seconds).text, &read));
         assert_near(read / seconds, 1, 0.0051);
     }

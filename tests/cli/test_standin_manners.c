@@ -16,7 +16,7 @@
 #include <wordexp.h>
 
 #define FOR_EACH_COMMAND(command)                                                                  \
-    for (const cli_command *const *at_ = cli_commands, *command; (command = *at_); at_++)
+    for (const cli_command *const *at_ = cli_commands, *(command); ((command) = *at_); at_++)
 
 /* A command to paste stays on one line, however long. */
 static void assert_plain_and_narrow(const char *screen)
@@ -65,8 +65,7 @@ TEST(help_lists_every_option_and_has_examples_that_parse)
 {
     char word[40];
     assert_plain_and_narrow(run_program("gpuvet --help")->out);
-    FOR_EACH_COMMAND(command)
-    {
+    FOR_EACH_COMMAND (command) {
         const program_result *help = run_program("gpuvet %s --help", command->name);
         assert_exit(help, 0);
         assert_plain_and_narrow(help->out);
@@ -86,8 +85,7 @@ TEST(help_lists_every_option_and_has_examples_that_parse)
 
 TEST(no_command_has_two_options_of_one_spelling)
 {
-    FOR_EACH_COMMAND(command)
-    {
+    FOR_EACH_COMMAND (command) {
         for (const cli_option_use *one = command->options; one->id; one++) {
             for (const cli_option_use *other = one + 1; other->id; other++) {
                 const cli_option *a = &cli_options[one->id], *b = &cli_options[other->id];
@@ -129,8 +127,7 @@ static void mistype_choices(cli_option_id id)
 
 TEST(every_mistyped_command_option_and_choice_gets_its_name)
 {
-    FOR_EACH_COMMAND(command)
-    {
+    FOR_EACH_COMMAND (command) {
         const cli_command *found;
         assert_suggests(cli_command_find(mistype("", command->name).text, &found),
                         "did you mean \"", command->name);
@@ -165,8 +162,7 @@ TEST(a_slip_is_bad_usage_with_nothing_on_stdout)
 
 TEST(every_command_has_a_sample_run)
 {
-    FOR_EACH_COMMAND(command)
-    {
+    FOR_EACH_COMMAND (command) {
         char words[40];
         const sample_run *sample = sample_runs;
         snprintf(words, sizeof words, "gpuvet %s", command->name);

@@ -95,7 +95,7 @@ END
 export SLURM_CONF="$SLURM_CONF" GPUVET="$GPUVET" PATH="$folder:$PATH"
 exec "$contrib/health-check" "\$@"
 END
-    printf '#!/bin/sh\necho "$*" >>"%s/syslog"\n' "$folder" >logger
+    printf '#!/bin/sh\necho "$*" >>"%s/syslog"\n' "$folder" >./logger
     chmod +x gpuvet health-check logger
 }
 
