@@ -1,5 +1,6 @@
 #include "base/cgroup.h"
 
+#include "base/shortage.h"
 #include "base/text.h"
 
 #include <limits.h>
@@ -20,10 +21,18 @@ static double number_at(const char *text)
     return end == text || number < 0 ? NAN : (double)number;
 }
 
+static FILE *open_if_there(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        gv_shortage_note_errno();
+    return file;
+}
+
 static bool find_line(const char *path, const char *prefix, char line[LINE_CAPACITY])
 {
     bool found = false;
-    FILE *file = fopen(path, "re");
+    FILE *file = open_if_there(path);
     if (!file)
         return false;
     while (!found && fgets(line, LINE_CAPACITY, file))
@@ -96,7 +105,7 @@ static double tightest(const char *root, const char *controller, limit_reader *r
     char path[PATH_MAX], line[LINE_CAPACITY];
     double limit = INFINITY;
     snprintf(path, sizeof path, "%s/proc/self/cgroup", root);
-    FILE *file = fopen(path, "re");
+    FILE *file = open_if_there(path);
     if (!file)
         return limit;
     while (fgets(line, sizeof line, file)) {

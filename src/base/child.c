@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/shortage.h"
 #include "base/units.h"
 
 #include <errno.h>
@@ -59,6 +60,7 @@ gv_status gv_child_start(const gv_child_options *options, gv_child *child)
     if (error) {
         close(ends[0]);
         errno = error;
+        gv_shortage_note_errno();
         return gv_fail_errno("cannot start %s", options->arguments[0]);
     }
     child->pid = pid;

@@ -1,5 +1,7 @@
 #include "base/findings.h"
 
+#include "base/shortage.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +13,7 @@ gv_finding *gv_findings_add(gv_findings *findings, gv_severity severity, const c
     gv_finding *finding = malloc(sizeof *finding);
     if (!finding) {
         findings->failed = true;
+        gv_shortage_note();
         return NULL;
     }
     *finding = (gv_finding){.id = id, .severity = severity, .device = GV_NO_DEVICE};

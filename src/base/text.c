@@ -1,16 +1,10 @@
 #include "base/text.h"
 
 #include "base/format.h"
+#include "base/shortage.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static _Thread_local size_t failures;
-
-size_t gv_text_failures(void)
-{
-    return failures;
-}
 
 static bool reserve(gv_text *text, size_t extra)
 {
@@ -22,7 +16,7 @@ static bool reserve(gv_text *text, size_t extra)
     char *data = realloc(text->data, capacity);
     if (!data) {
         text->failed = true;
-        failures++;
+        gv_shortage_note();
         return false;
     }
     text->data = data;

@@ -37,9 +37,6 @@ gv_status gv_text_status(const gv_text *text);
 void gv_text_clear(gv_text *text);
 void gv_text_free(gv_text *text);
 
-/* How many of this thread's texts have failed to grow: one check for code that builds many. */
-size_t gv_text_failures(void);
-
 /* The terminal columns of valid UTF-8, at one a character. */
 size_t gv_string_width(const char *string, size_t length);
 

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "base/file.h"
+#include "base/shortage.h"
 #include "report/terminal.h"
 
 #include <stdio.h>
@@ -10,7 +11,7 @@
 
 gv_status cli_print_text(const gv_text *text)
 {
-    GV_TRY(gv_text_status(text));
+    GV_TRY(gv_shortage_check());
     return gv_file_write_fully(STDOUT_FILENO, "standard output", text->data, text->length);
 }
 

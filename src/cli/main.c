@@ -1,29 +1,41 @@
 /* Picks the command, runs it, and turns its outcome into a message and an exit status. */
 #include "base/interrupt.h"
 #include "base/nearest.h"
+#include "base/shortage.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/manual/manual.h"
 #include "cli/publish.h"
 #include "cli/setup.h"
 #include "cli/worker.h"
+#include "doctor/workshop.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static bool is_worker;
+
+/* Given up when nothing else is left, since removing a folder takes memory too. */
+static void *_Atomic spare_memory;
+enum { SPARE_BYTES = 256 * GV_KIB };
 
 /* A report with a hole in it could pass a bad card, so running out of memory ends the run. No
  * output file is open while JSON is built. */
 static void *allocate_json(size_t size)
 {
     void *memory = malloc(size);
-    if (!memory) {
-        fputs("gpuvet: out of memory\n", stderr);
-        _exit(CLI_EXIT_USAGE);
-    }
-    return memory;
+    if (memory)
+        return memory;
+    free(atomic_exchange(&spare_memory, NULL));
+    gv_workshop_abandon_all();
+    if (is_worker)
+        cli_worker_send_shortage();
+    fputs("gpuvet: out of memory\n", stderr);
+    _exit(CLI_EXIT_USAGE);
 }
 
 static gv_status print_version(void)
@@ -97,7 +109,8 @@ static cli_exit exit_for_failure(gv_status status)
 int main(int argc, char **argv)
 {
     json_set_alloc_funcs(allocate_json, free);
-    if (argc == 4 && strcmp(argv[1], CLI_WORKER_COMMAND) == 0)
+    is_worker = argc == 4 && strcmp(argv[1], CLI_WORKER_COMMAND) == 0;
+    if (is_worker)
         return cli_worker_main(argv[2], argv[3]);
 
     /* A closed pipe ends us quietly, a file-size limit is an error like a full disk, and the
@@ -108,7 +121,12 @@ int main(int argc, char **argv)
     gv_interrupt_catch();
 
     cli_exit exit_status = CLI_EXIT_OK;
-    gv_status status = dispatch(argv + 1, (size_t)GV_MAX(argc, 1) - 1, &exit_status);
+    spare_memory = malloc(SPARE_BYTES);
+    gv_status status = spare_memory ? dispatch(argv + 1, (size_t)GV_MAX(argc, 1) - 1, &exit_status)
+                                    : gv_fail_memory();
+    /* Whatever else seemed to go wrong after a shortage may be only its effect. */
+    if (status != GV_ERROR_INTERRUPTED && gv_shortage_count() > 0)
+        status = gv_fail_memory();
     if (status != GV_OK) {
         cli_message("%s", gv_last_error());
         exit_status = exit_for_failure(status);

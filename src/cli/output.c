@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "base/file.h"
+#include "base/shortage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -75,6 +76,8 @@ gv_status cli_output_write(cli_output *output, const void *bytes, size_t length)
 gv_status cli_output_close(cli_output *output, gv_status status)
 {
     bool has_temporary = output->fd >= 0 && output->temporary.length > 0;
+    if (status == GV_OK)
+        status = gv_shortage_check();
     if (output->fd >= 0 && close(output->fd) != 0 && status == GV_OK)
         status = gv_fail_errno("cannot write %s", output->name);
     if (has_temporary && status == GV_OK && rename(output->temporary.data, output->target.data))
@@ -107,7 +110,7 @@ gv_status cli_output_make_folder(const char *path)
 gv_status cli_output_text(const char *path, const gv_text *text)
 {
     cli_output output;
-    GV_TRY(gv_text_status(text));
+    GV_TRY(gv_shortage_check());
     gv_status status = cli_output_open(path, &output);
     if (status == GV_OK)
         status = cli_output_write(&output, text->data, text->length);

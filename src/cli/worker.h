@@ -20,6 +20,9 @@ gv_status cli_worker_send(json_t *record);
 /* Says what comes next, as in "calling cuInit", for the message if it never ends. */
 void cli_worker_step(const char *format, ...) GV_PRINTF(1, 2);
 
+/* Ends the job for the parent as out of memory, and needs none to do so. */
+void cli_worker_send_shortage(void);
+
 int cli_worker_main(const char *job, const char *request);
 
 /* In the parent. */

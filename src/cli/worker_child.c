@@ -3,6 +3,7 @@
 #include "cli/worker.h"
 
 #include "base/file.h"
+#include "base/shortage.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -21,17 +22,32 @@ static const struct {
     {NULL, NULL},
 };
 
-static gv_status send_message(json_t *message)
+static gv_status send_line(const char *line, size_t length)
 {
     static pthread_mutex_t channel_lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&channel_lock);
+    gv_status status = gv_file_write_fully(GV_CHILD_CHANNEL, "to gpuvet", line, length);
+    pthread_mutex_unlock(&channel_lock);
+    return status;
+}
+
+void cli_worker_send_shortage(void)
+{
+    char line[64];
+    snprintf(line, sizeof line, "{\"status\":%d,\"error\":\"out of memory\"}\n", GV_ERROR_MEMORY);
+    send_line(line, strlen(line));
+}
+
+static gv_status send_message(json_t *message)
+{
     gv_text line = {0};
     gv_json_dump(message, JSON_COMPACT, &line);
     json_decref(message);
-    gv_status status = gv_text_status(&line);
-    pthread_mutex_lock(&channel_lock);
+    gv_status status = gv_shortage_check();
     if (status == GV_OK)
-        status = gv_file_write_fully(GV_CHILD_CHANNEL, "to gpuvet", line.data, line.length);
-    pthread_mutex_unlock(&channel_lock);
+        status = send_line(line.data, line.length);
+    else
+        cli_worker_send_shortage();
     gv_text_free(&line);
     return status;
 }

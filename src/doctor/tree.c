@@ -1,5 +1,7 @@
 #include "doctor/tree.h"
 
+#include "base/shortage.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -175,8 +177,10 @@ static json_t *list_names(const gv_tree *tree, const char *folder, const char *p
 {
     json_t *names = json_array();
     DIR *stream = opendir(locate(tree, *folder ? folder : "/").text);
-    if (!stream)
+    if (!stream) {
+        gv_shortage_note_errno();
         return names;
+    }
     for (const struct dirent *entry; (entry = readdir(stream));) {
         if (fnmatch(pattern, entry->d_name, FNM_PERIOD) != 0)
             continue;

@@ -4,11 +4,15 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
+
+static gv_workshop *first_open; /* of those that have a folder */
+static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void gv_workshop_open(gv_workshop *workshop, double timeout_seconds)
 {
@@ -23,6 +27,10 @@ void gv_workshop_open(gv_workshop *workshop, double timeout_seconds)
     }
     if (!realpath(made.text, workshop->folder.text))
         workshop->folder = made;
+    pthread_mutex_lock(&open_lock);
+    workshop->next_open = first_open;
+    first_open = workshop;
+    pthread_mutex_unlock(&open_lock);
     if (statvfs(made.text, &volume) == 0 && (volume.f_flag & ST_NOEXEC))
         snprintf(workshop->trouble, sizeof workshop->trouble, "%.150s is mounted noexec", parent);
 }
@@ -34,11 +42,30 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
     return 0;
 }
 
-void gv_workshop_close(gv_workshop *workshop)
+/* Of one workshop, or with NULL of all. */
+static void remove_folders(const gv_workshop *chosen)
 {
     enum { OPEN_FOLDERS = 8 };
-    if (*workshop->folder.text)
-        nftw(workshop->folder.text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    pthread_mutex_lock(&open_lock);
+    for (gv_workshop **link = &first_open, *each; (each = *link);) {
+        if (chosen && each != chosen) {
+            link = &each->next_open;
+            continue;
+        }
+        nftw(each->folder.text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        *link = each->next_open;
+    }
+    pthread_mutex_unlock(&open_lock);
+}
+
+void gv_workshop_abandon_all(void)
+{
+    remove_folders(NULL);
+}
+
+void gv_workshop_close(gv_workshop *workshop)
+{
+    remove_folders(workshop);
     gv_text_free(&workshop->output);
     json_decref(workshop->stalled);
     *workshop = (gv_workshop){0};

@@ -12,6 +12,7 @@ typedef struct gv_workshop {
     gv_text output;   /* stdout and stderr of the last run */
     json_t *stalled;  /* the programs that ran out of time */
     gv_status status; /* the first failure that is not the program's own, such as Ctrl-C */
+    struct gv_workshop *next_open;
 } gv_workshop;
 
 enum { GV_RUN_FAILED = -1, GV_RUN_STALLED = -2 };
@@ -20,6 +21,9 @@ void gv_workshop_open(gv_workshop *workshop, double timeout_seconds);
 
 /* Removes the folder. Accepts a zeroed struct. */
 void gv_workshop_close(gv_workshop *workshop);
+
+/* Removes the folder of every open workshop, for a process that must end at once. */
+void gv_workshop_abandon_all(void);
 
 /* Returns the exit status, or GV_RUN_FAILED if it could not start or crashed. A program that has
  * stalled once is not started again. `arguments` ends in NULL. */

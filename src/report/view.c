@@ -1,5 +1,7 @@
 #include "report/view.h"
 
+#include "base/shortage.h"
+
 #include <string.h>
 
 static const struct {
@@ -17,9 +19,9 @@ gv_status gv_view(gv_page *page, const json_t *report)
     const char *command = gv_json_get_text(report, "command", "");
     for (size_t i = 0; views[i].command; i++) {
         if (strcmp(command, views[i].command) == 0) {
-            size_t failures = gv_text_failures();
+            size_t shortages = gv_shortage_count();
             views[i].fill(page, report);
-            return gv_text_failures() == failures ? GV_OK : gv_fail_memory();
+            return gv_shortage_count() == shortages ? GV_OK : gv_fail_memory();
         }
     }
     return gv_fail(GV_ERROR_INPUT, "gpuvet %s cannot show a report of the command \"%s\"",

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/findings.h"
+#include "base/shortage.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/projection/excerpt.h"
@@ -41,8 +42,10 @@ static gv_path inside(const batch *shared, const char *name)
 static void for_each_file(gv_path folder, void (*action)(int folder, const char *name))
 {
     DIR *listing = opendir(folder.text);
-    if (!listing)
+    if (!listing) {
+        gv_shortage_note_errno();
         return;
+    }
     for (const struct dirent *entry; (entry = readdir(listing));)
         action(dirfd(listing), entry->d_name);
     closedir(listing);
