@@ -64,9 +64,13 @@ gv_status cli_source_write(const cli_source *source, json_t *report)
         gv_json_set_integer(about, "error_code", inventory->error_code);
     if (source->nvml_count >= 0)
         gv_json_set_integer(about, "nvml_count", source->nvml_count);
+    if (source->nvml_lost > 0)
+        gv_json_set_integer(about, "nvml_lost", source->nvml_lost);
     if (source->nvml_only.count > 0)
         json_object_set_new(about, "nvml_only",
                             devices_to_json(&source->nvml_only, source->identifiers));
+    if (*source->cuda_error)
+        gv_json_set_text(about, "cuda_error", source->cuda_error);
     if (*source->nvml_error)
         gv_json_set_text(about, "nvml_error", source->nvml_error);
     json_object_set_new(report, "devices", devices_to_json(inventory, source->identifiers));

@@ -19,8 +19,10 @@ typedef struct cli_source {
 
     /* Live only. */
     int nvml_count;         /* NVML's own count of boards; -1 if it did not say */
+    int nvml_lost;          /* of them, those that fell off the bus */
     gv_inventory nvml_only; /* boards that NVML describes and CUDA lacks, masked ones too */
-    char nvml_error[256];   /* why NVML added nothing, or "" */
+    char cuda_error[GV_ERROR_CAPACITY]; /* why CUDA listed no more GPUs; or "" */
+    char nvml_error[256];               /* why NVML added nothing, or "" */
 } cli_source;
 
 /* Reads --from, --device, --identifiers and --timeout, where the command has them, and creates no

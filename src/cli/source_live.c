@@ -54,10 +54,13 @@ gv_status cli_job_nvml_devices(const json_t *request)
     }
     if (devices && gv_json_get_bool(request, "busy"))
         gv_monitor_sample_busy(list.monitors, devices, list.count);
-    for (size_t i = 0; status == GV_OK && i < list.count; i++)
+    for (size_t i = 0; status == GV_OK && i < list.count; i++) {
+        list.lost += !list.monitors[i].instance && gv_monitor_is_lost(&list.monitors[i]);
         status = send_device(&devices[i]);
+    }
     free(devices);
-    return status;
+    GV_TRY(status);
+    return cli_worker_send(json_pack("{si}", "nvml_lost", (int)list.lost));
 }
 
 static gv_status add_device(gv_inventory *inventory, const json_t *object)
@@ -75,6 +78,7 @@ static gv_status collect(cli_worker *worker, gv_inventory *inventory, cli_source
         json_t *record = NULL;
         status = cli_worker_next(worker, &record);
         source->nvml_count = (int)gv_json_get_integer(record, "nvml_count", source->nvml_count);
+        source->nvml_lost = (int)gv_json_get_integer(record, "nvml_lost", source->nvml_lost);
         inventory->error_code =
             (int)gv_json_get_integer(record, "error_code", inventory->error_code);
         if (json_object_get(record, "device"))
@@ -118,7 +122,6 @@ gv_status cli_source_read_live(double timeout_seconds, cli_source_depth depth, c
 {
     json_t *request = json_pack("{sb}", "busy", depth == CLI_SOURCE_BUSY);
     cli_worker cuda = {.child.fd = -1}, nvml = {.child.fd = -1};
-    char cuda_error[GV_ERROR_CAPACITY];
     gv_status status;
     source->inventory.format = "live";
     GV_TRY_CLEANUP(cli_worker_start("cuda_devices", NULL, timeout_seconds, &cuda));
@@ -126,10 +129,11 @@ gv_status cli_source_read_live(double timeout_seconds, cli_source_depth depth, c
         GV_TRY_CLEANUP(cli_worker_start("nvml_devices", request, timeout_seconds, &nvml));
 
     gv_status cuda_status = collect(&cuda, &source->inventory, source);
-    gv_string_copy(cuda_error, sizeof cuda_error, gv_last_error());
+    if (cuda_status != GV_OK)
+        gv_string_copy(source->cuda_error, sizeof source->cuda_error, gv_last_error());
     if (depth != CLI_SOURCE_CUDA && cuda_status != GV_ERROR_INTERRUPTED)
         GV_TRY_CLEANUP(add_nvml(&nvml, source));
-    status = cuda_status == GV_OK ? GV_OK : gv_fail(cuda_status, "%s", cuda_error);
+    status = cuda_status == GV_OK ? GV_OK : gv_fail(cuda_status, "%s", source->cuda_error);
 cleanup:
     cli_worker_stop(&cuda);
     cli_worker_stop(&nvml);

@@ -46,9 +46,12 @@ static void list_from_nvml(const json_t *source, json_t *listed)
     const json_t *board;
     size_t i;
     json_array_foreach (json_object_get(source, "nvml_only"), i, board) {
+        /* One without an address may be one of CUDA's; if it is not, the count tells. */
+        const char *address = gv_json_get_text(board, "pci_address", NULL);
+        if (!address)
+            continue;
         json_t *gpu = gv_json_append_object(listed);
-        gv_json_set_text(gpu, "address",
-                         gv_json_get_text(board, "pci_address", "an unknown address"));
+        gv_json_set_text(gpu, "address", address);
         gv_json_set_text(gpu, "by", "NVML");
     }
 }
@@ -91,10 +94,12 @@ void cli_surroundings_read(const cli_arguments *arguments, const json_t *report,
     if (!masked) {
         list_from_nvml(source, surroundings->listed_gpus);
         judging->nvml_count = (size_t)gv_json_get_integer(source, "nvml_count", 0);
+        judging->nvml_lost = (size_t)gv_json_get_integer(source, "nvml_lost", 0);
     }
     if (!masked && !is_given_a_part_of_the_host())
         list_from_pci(devices, surroundings->listed_gpus);
 
+    judging->cuda_error = gv_json_get_text(source, "cuda_error", NULL);
     judging->listed_gpus = surroundings->listed_gpus;
     judging->xids = surroundings->xids;
     judging->mps_limited = may_be_limited_by_mps();

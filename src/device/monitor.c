@@ -48,12 +48,17 @@ gv_status gv_monitor_list_all(gv_monitor_list *list)
     for (unsigned i = 0; i < count && list->count < GV_COUNT(list->monitors); i++) {
         gv_nvml_result result = monitor.nvml->by_index(i, &monitor.board);
         list->boards += result != GV_NVML_NO_PERMISSION;
+        list->lost += result == GV_NVML_GPU_IS_LOST;
         if (result == GV_NVML_SUCCESS)
             list_board(list, monitor);
-        else
-            list->lost += result != GV_NVML_NO_PERMISSION;
     }
     return GV_OK;
+}
+
+bool gv_monitor_is_lost(const gv_monitor *monitor)
+{
+    gv_nvml_memory memory;
+    return GV_NVML_CALL(monitor->nvml, memory, monitor->board, &memory) == GV_NVML_GPU_IS_LOST;
 }
 
 /* A getter for each shape of call. Each gives NaN where the driver lacks or refuses it. */

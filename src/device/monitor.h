@@ -20,10 +20,13 @@ typedef struct gv_monitor_list {
     gv_monitor monitors[256]; /* each board, followed by its MIG instances */
     size_t count;
     unsigned boards; /* NVML's own count, less those that we have no right to see */
-    unsigned lost;   /* of them, those that do not answer and so have no monitor */
+    unsigned lost;   /* of them, those that fell off the bus and so have no monitor */
 } gv_monitor_list;
 
 gv_status gv_monitor_list_all(gv_monitor_list *list);
+
+/* Whether it has fallen off the bus since it was found, which the readers take for unknown. */
+bool gv_monitor_is_lost(const gv_monitor *monitor);
 
 /* What does not change: names, ids and limits. */
 void gv_monitor_read_identity(const gv_monitor *monitor, gv_device *device);

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+static const char reading[] = "reading the GPU's properties";
+
 static void query_uuid(const gv_cuda *cuda, gv_cu_device handle, gv_device *device)
 {
     unsigned char board[16] = {0}, own[16];
@@ -36,6 +38,22 @@ static void query_peers(const gv_cuda *cuda, gv_cu_device handle, int count, gv_
     gv_device_set(device, GV_PROP_PEER_ACCESS, (double)peers);
 }
 
+/* Every driver knows these. They are asked again at the end, so that a GPU which stopped answering
+ * on the way is not taken for one with little to say. */
+static gv_status query_essentials(const gv_cuda *cuda, gv_cu_device handle, gv_device *device)
+{
+    GV_EACH_PROPERTY (id) {
+        unsigned attribute = gv_properties[id].attribute;
+        int value;
+        if (attribute != GV_CU_CC_MAJOR && attribute != GV_CU_CC_MINOR &&
+            attribute != GV_CU_SM_COUNT)
+            continue;
+        GV_TRY(gv_cuda_check(cuda->device_attribute(&value, attribute, handle), reading));
+        gv_device_set(device, id, value);
+    }
+    return GV_OK;
+}
+
 gv_status gv_device_query(const gv_cuda *cuda, int ordinal, int count, gv_device *device)
 {
     char name[256] = "", address[32] = "";
@@ -45,10 +63,10 @@ gv_status gv_device_query(const gv_cuda *cuda, int ordinal, int count, gv_device
     *device = (gv_device){0};
     GV_TRY(gv_cuda_check(cuda->device_get(&handle, ordinal), "finding the GPU"));
     gv_device_set(device, GV_PROP_INDEX, ordinal);
-    if (cuda->device_name(name, sizeof name - 1, handle) == GV_CU_SUCCESS)
-        gv_device_set_text(device, GV_PROP_NAME, name);
-    if (cuda->device_memory(&bytes, handle) == GV_CU_SUCCESS)
-        gv_device_set(device, GV_PROP_MEMORY_BYTES, (double)bytes);
+    GV_TRY(gv_cuda_check(cuda->device_name(name, sizeof name - 1, handle), reading));
+    gv_device_set_text(device, GV_PROP_NAME, name);
+    GV_TRY(gv_cuda_check(cuda->device_memory(&bytes, handle), reading));
+    gv_device_set(device, GV_PROP_MEMORY_BYTES, (double)bytes);
     if (cuda->driver_version(&value) == GV_CU_SUCCESS)
         gv_device_set(device, GV_PROP_CUDA_DRIVER_VERSION, value);
     if (cuda->device_bus_id &&
@@ -61,6 +79,7 @@ gv_status gv_device_query(const gv_cuda *cuda, int ordinal, int count, gv_device
     }
     query_uuid(cuda, handle, device);
     query_peers(cuda, handle, count, device);
+    GV_TRY(query_essentials(cuda, handle, device));
     gv_device_derive(device);
     return GV_OK;
 }

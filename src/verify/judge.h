@@ -14,7 +14,9 @@ typedef struct gv_judging {
     /* What only a live machine can tell. Each array may be NULL. */
     const json_t *listed_gpus; /* by PCI or NVML: {"address", "by", "driver", "lost"} */
     const json_t *xids;        /* {"address", "xid", "count", "meaning", "next_step", "blames"} */
+    const char *cuda_error;    /* why CUDA listed no more GPUs; or NULL */
     size_t nvml_count;         /* which includes boards that no longer answer */
+    size_t nvml_lost;          /* CUDA may still list these, from what it read at its start */
     bool mps_limited;          /* the environment gives this process only a share of each GPU */
     bool allocations_limited;  /* the host may refuse GPU memory that is there */
 } gv_judging;

@@ -27,7 +27,14 @@ static bool is_among(const json_t *devices, const char *address)
     return false;
 }
 
-static void report_missing(const json_t *listed, gv_findings *findings)
+static void advise(const gv_judging *judging, gv_finding *missing)
+{
+    if (judging->cuda_error)
+        gv_finding_evidence(missing, "%s", judging->cuda_error);
+    gv_finding_fix(missing, "gpuvet doctor");
+}
+
+static void report_missing(const gv_judging *judging, const json_t *listed, gv_findings *findings)
 {
     const char *address = gv_json_get_text(listed, "address", "");
     gv_finding *finding = gv_findings_add(findings, GV_SEVERITY_ERROR, "gpu-missing",
@@ -38,7 +45,7 @@ static void report_missing(const json_t *listed, gv_findings *findings)
     else if (json_object_get(listed, "driver"))
         gv_finding_evidence(finding, "its kernel driver: %s",
                             gv_json_get_text(listed, "driver", "none"));
-    gv_finding_fix(finding, "gpuvet doctor");
+    advise(judging, finding);
 }
 
 void gv_rule_census(const gv_judging *judging, const json_t *devices, gv_findings *findings)
@@ -50,13 +57,16 @@ void gv_rule_census(const gv_judging *judging, const json_t *devices, gv_finding
         const char *driver = gv_json_get_text(listed, "driver", "");
         bool set_aside = gv_string_starts_with(driver, "vfio") || strcmp(driver, "pci-stub") == 0;
         if (!set_aside && !is_among(devices, gv_json_get_text(listed, "address", ""))) {
-            report_missing(listed, findings);
+            report_missing(judging, listed, findings);
             missing++;
         }
     }
     if (judging->nvml_count > judging->present_count + missing)
-        gv_finding_fix(gv_findings_add(findings, GV_SEVERITY_ERROR, "gpu-missing",
-                                       "NVML counts %zu GPUs, but CUDA has %zu",
-                                       judging->nvml_count, judging->present_count),
-                       "gpuvet doctor");
+        advise(judging, gv_findings_add(findings, GV_SEVERITY_ERROR, "gpu-missing",
+                                        "NVML counts %zu GPUs, but CUDA has %zu",
+                                        judging->nvml_count, judging->present_count));
+    else if (judging->nvml_lost > missing)
+        advise(judging, gv_findings_add(findings, GV_SEVERITY_ERROR, "gpu-missing",
+                                        "NVML says that %zu of the GPUs fell off the bus",
+                                        judging->nvml_lost));
 }
