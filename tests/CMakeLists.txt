@@ -1,13 +1,14 @@
 # Each test_*.c is a cmocka program, and each test_*.sh a script; both run in the repository's root.
 #   test_gpu_*      label "gpu": a real GPU if there is one, otherwise the stand-in
 #   test_standin_*  always the stand-in
-# Any other .c file outside driver/standin and fuzz is a helper that all programs can link.
+# Any other .c file outside driver/standin, harden/faulty and fuzz is a helper for all programs.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_subdirectory(driver/standin)
+add_subdirectory(harden/faulty)
 add_subdirectory(../examples "${PROJECT_BINARY_DIR}/examples")
 
 file(GLOB_RECURSE helpers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c *.sh)
-list(FILTER helpers EXCLUDE REGEX "^(driver/standin|fuzz|fixtures)/")
+list(FILTER helpers EXCLUDE REGEX "^(driver/standin|harden/faulty|fuzz|fixtures)/")
 set(tests ${helpers})
 list(FILTER tests INCLUDE REGEX "/test_[^/]*$")
 list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|\\.sh$")
@@ -51,3 +52,7 @@ foreach(source IN LISTS tests)
     set_tests_properties(${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
   endif()
 endforeach()
+
+add_dependencies(test_standin_faults faulty_gpuvet faulty_client)
+add_dependencies(test_standin_machines faulty_gpuvet faulty_client)
+set_tests_properties(test_standin_faults PROPERTIES TIMEOUT 7200) # GPUVET_FAULTS=all is long

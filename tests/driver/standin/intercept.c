@@ -1,5 +1,6 @@
 /* STANDIN_FAIL="FUNCTION[@N][=WHAT]" spoils calls of FUNCTION ("*" is any): every one, the Nth
  * alone, or with "@N+" all from the Nth on. WHAT is an error code (999), "hang" or "crash".
+ * With "?" for FUNCTION, the program's own standin_choose picks the calls.
  * STANDIN_LOG names a file that gets a line for each call. */
 #include "standin.h"
 
@@ -10,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+__attribute__((weak, visibility("default"))) bool standin_choose(const char *function);
 
 static void log_call(const char *function)
 {
@@ -24,6 +27,8 @@ static void log_call(const char *function)
 static bool is_chosen(const char *rule, const char *function)
 {
     static atomic_long matches;
+    if (*rule == '?')
+        return standin_choose && standin_choose(function);
     size_t length = strcspn(rule, "@=");
     if (*rule != '*' && (length != strlen(function) || strncmp(rule, function, length) != 0))
         return false;
