@@ -72,13 +72,10 @@ static gv_status vet_and_diagnose(const cli_arguments *arguments, json_t *report
     gv_status status;
     GV_TRY_CLEANUP(
         cli_setup_start(arguments, compiles ? CLI_SETUP_COMPILE : CLI_SETUP_PASSIVE, &setup));
-    /* With no GPU the doctor speaks first, so that the cause stands before its consequences. */
-    if (!has_devices(report))
-        GV_TRY_CLEANUP(cli_setup_finish(setup, false, report));
     GV_TRY_CLEANUP(cli_vet(arguments, passive ? CLI_VETTING_PASSIVE : CLI_VETTING_QUICK, report));
     if (gv_json_get_bool(report, "interrupted"))
         status = GV_ERROR_INTERRUPTED;
-    else if (has_devices(report))
+    else
         status = cli_setup_finish(setup, compiles && may_use_first_gpu(arguments, report), report);
 cleanup:
     cli_setup_free(setup);
