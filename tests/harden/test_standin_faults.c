@@ -140,7 +140,7 @@ static bool is_ours(const char *site)
 static void sweep(void **state)
 {
     const scenario *what = *state;
-    const char *mode = getenv("GPUVET_FAULTS") ? getenv("GPUVET_FAULTS") : "1";
+    const char *given = getenv("GPUVET_FAULTS"), *mode = given ? given : "1";
     const bool all = strcmp(mode, "all") == 0;
     gv_random seed = {strtoull(mode, NULL, 10) + (uint64_t)(what - scenarios) * 1000};
     trial clean;

@@ -29,9 +29,9 @@ __attribute__((visibility("default"))) bool standin_choose(const char *function)
 bool standin_choose(const char *function)
 {
     /* One loop asks for every attribute, and each matters in its own way. */
-    static atomic_uint attributes;
-    unsigned detail = strcmp(function, "cuDeviceGetAttribute") == 0 ? ++attributes : 0;
-    bool fails = (getenv("FAULT_LASTS") && site_has_struck()) || site_strikes(function, detail);
+    static _Thread_local unsigned in_a_row;
+    in_a_row = strcmp(function, "cuDeviceGetAttribute") == 0 ? in_a_row + 1 : 0;
+    bool fails = (getenv("FAULT_LASTS") && site_has_struck()) || site_strikes(function, in_a_row);
     if (fails && strcmp(function, "cuCtxPushCurrent_v2") == 0)
         locked_out = true;
     for (size_t i = 0; i < GV_COUNT(books); i++) {
