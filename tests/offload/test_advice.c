@@ -167,6 +167,11 @@ TEST(the_shipped_h100_is_the_one_that_check_measured)
     assert_true(json_equal(json_at(run->json, "gpu/profile"), json_at(measured, "gpu/profile")));
     assert_true(json_equal(json_at(run->json, "cases"), json_at(measured, "cases")));
     json_decref(measured);
+
+    run = run_program("%s --gpu h200", job);
+    assert_exit(run, 0);
+    assert_text_at(run->json, "gpu/name", "NVIDIA H200");
+    assert_int_equal(json_array_size(json_at(run->json, "cases")), 5);
 }
 
 int main(void)
