@@ -235,10 +235,9 @@ static bool other_failure(gv_case *c)
     gv_clue_flag(c, "has_flags", flags_have(c, "-"));
     if (shows(c, "no_header", false) || shows(c, "no_part", false))
         return blame_build(c, "toolkit-incomplete", true);
-    if (shows(c, "ptx_refused", false) || shows(c, "ptxas_refused_arch", false)) {
-        gv_clue_good_toolkit(c, c->toolkit);
+    if (shows(c, "ptx_refused", false) || shows(c, "ptxas_refused_arch", false) ||
+        shows(c, "headers_mismatch", false))
         return blame_build(c, "mixed-toolkits", true);
-    }
     return blame_build(
         c, shows(c, "force_inlines", false) ? "glibc-force-inlines" : "compile-failed", true);
 }
