@@ -49,6 +49,10 @@ static gv_status read_options(const cli_arguments *arguments, info_format *forma
             if (forms[i] != OPTION_JSON || forms[k] != OPTION_ALL) /* JSON has everything anyway */
                 GV_TRY(cli_exclusive(arguments, forms[i], forms[k]));
         }
+        if (forms[i] != OPTION_JSON) {
+            GV_TRY(cli_exclusive(arguments, forms[i], OPTION_CSV));
+            GV_TRY(cli_exclusive(arguments, forms[i], OPTION_HTML));
+        }
     }
     GV_TRY(cli_choice(arguments, OPTION_INFO_FORMAT, &choice));
     *format = (info_format)choice;
@@ -116,7 +120,8 @@ static gv_status print_report(const cli_arguments *arguments, const cli_source *
     GV_TRY_CLEANUP(cli_source_write(source, report));
     *exit_status = cli_exit_for_report(arguments, report);
     if (format == FORMAT_JSON)
-        status = cli_print_json(report);
+        status = cli_has(arguments, OPTION_JSON) ? cli_publish(arguments, report, exit_status)
+                                                 : cli_print_json(report);
     else if (format != FORMAT_TEXT || keys->count > 0)
         status = print_for_scripts(&source->inventory, format, keys);
     else if (cli_has(arguments, OPTION_ALL))
@@ -177,6 +182,8 @@ const cli_command cli_command_info = {
                 {.id = OPTION_GET},
                 {.id = OPTION_INFO_FORMAT},
                 {.id = OPTION_JSON},
+                {.id = OPTION_CSV},
+                {.id = OPTION_HTML},
                 {.id = OPTION_FROM},
                 {.id = OPTION_DEVICE},
                 {.id = OPTION_IDENTIFIERS, .help = "include serial numbers and UUIDs"},

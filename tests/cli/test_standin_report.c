@@ -23,6 +23,7 @@ static const char *const runs[] = {
     "advise --from 1.json --in 1M --out 1M --cpu-time 1s",
     "occupancy --cc 9.0 --threads 128 --sweep regs",
     "arch 9.0",
+    "info",
     "compare 0.json 0.json 1.json",
     "compare 1.json 0.json",
     "report tests/fixtures/reports/check-h100.json",
