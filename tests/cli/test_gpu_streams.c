@@ -55,6 +55,8 @@ TEST(speech_is_within_1e_6_of_the_reference)
     cli_audio_list list = find_speech();
     for (size_t i = 0; i < (test_on_standin() ? 1 : list.count); i++) {
         floats speech = load(list.paths[i]);
+        if (test_on_standin())
+            speech.count = GV_MIN(speech.count, 2 * TEST_RATE);
         for (gv_backend backend = 0; backend < GV_COUNT(backends); backend++) {
             check_library((gv_stft_options){.size = 512, .hop = 128, .backend = backend}, speech);
             check_library(

@@ -11,7 +11,8 @@ static const program_result *stream_until(const char *environment, const char *a
 {
     const program_result *result = run_in_scratch(
         "truncate -s 10G long; : >said; : >calls\n"
-        "%s gpuvet stft long --raw s16 --rate 8000 --size 4093 -t 1 -v -o /dev/null 2>said &\n"
+        "%s gpuvet stft long --raw s16 --rate 8000 --size 4093 --hop 2048 --scale complex "
+        "-t 1 -v -o /dev/null 2>said &\n"
         "for _ in $(seq 1200); do grep -q '%s' said && break; sleep 0.05; done\n"
         "kill $!; wait $!; status=$?; cat said >&2; cat calls; exit $status",
         environment, awaited);
@@ -58,7 +59,8 @@ TEST(a_driver_that_hangs_does_not_hold_up_auto)
     const program_result *result = run_in_scratch(
         ": >calls; until grep -q cuInit calls; do head -c 200000 /dev/zero || exit; done |"
         "STANDIN_LOG=$PWD/calls STANDIN_FAIL=cuInit=hang timeout 50 "
-        "gpuvet stft - --raw s16 --rate 8000 --size 4093 --hop 256 -t 1 -v -o /dev/null");
+        "gpuvet stft - --raw s16 --rate 8000 --size 4093 --hop 512 --scale complex "
+        "-t 1 -v -o /dev/null");
     assert_exit(result, 0);
     assert_contains(result->err, " 0 on the GPU");
 }

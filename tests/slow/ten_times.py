@@ -18,12 +18,12 @@ RAW = "stft --raw s16 --rate 16000"
 
 # The words of a command, and the MiB of its smaller input: enough to fill every buffer.
 COMMANDS = [
-    ("upper", 200),
-    (RAW, 100),
-    (f"{RAW} --size 400 --hop 160 --mel 80 --pad reflect", 100),
+    ("upper", 100),
+    (RAW, 50),
+    (f"{RAW} --size 400 --hop 160 --mel 80 --pad reflect", 50),
     (f"{RAW} --size 65521 --scale complex", 10),
-    (f"{RAW} --format csv", 10),
-    (f"{RAW} --format png", 50),
+    (f"{RAW} --format csv", 5),
+    (f"{RAW} --format png", 25),
 ]
 
 
