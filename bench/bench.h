@@ -10,7 +10,7 @@ typedef struct bench_setting {
     size_t size, hop;
 } bench_setting;
 
-enum { BENCH_TUNED_SETTINGS = 6, BENCH_SETTINGS = 13 };
+enum { BENCH_TUNED_SETTINGS = 6, BENCH_SETTINGS = 14 };
 
 /* The tuned ones come first. */
 extern const bench_setting bench_settings[BENCH_SETTINGS];

@@ -53,7 +53,7 @@ static void check_library(gv_stft_options options, floats speech)
 TEST(speech_is_within_1e_6_of_the_reference)
 {
     cli_audio_list list = find_speech();
-    for (size_t i = 0; i < (test_on_standin() ? 1 : list.count); i++) {
+    for (size_t i = 0; i < (test_must_be_small() ? 1 : list.count); i++) {
         floats speech = load(list.paths[i]);
         if (test_on_standin())
             speech.count = GV_MIN(speech.count, 2 * TEST_RATE);
@@ -97,7 +97,8 @@ TEST(the_command_writes_that_spectrogram_too)
 
 TEST(a_batch_of_long_files_is_right_across_chunks_on_the_gpu)
 {
-    const gv_stft_options options = {.hop = test_on_standin() ? 30000 : 128, .pad = GV_PAD_REFLECT};
+    const gv_stft_options options = {.hop = test_must_be_small() ? 30000 : 128,
+                                     .pad = GV_PAD_REFLECT};
     audio_write_noise("in/a.wav", 1200000, 1);
     audio_write_noise("in/b.wav", 70000, 2);
     const program_result *result = run_in_scratch(

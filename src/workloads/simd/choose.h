@@ -1,8 +1,6 @@
-/* What the CPU side of every workload decides before it starts. */
+/* Picks the build of an inner loop for an instruction set. */
 #ifndef GV_WORKLOADS_SIMD_CHOOSE_H
 #define GV_WORKLOADS_SIMD_CHOOSE_H
-
-#include "base/common.h"
 
 #include <gpuvet/backend.h>
 
@@ -15,12 +13,5 @@
 #else
 #define GV_SIMD_CHOOSE(simd, name) (&name##_portable)
 #endif
-
-/* An output this large will have left the cache before anyone reads it, so it goes past the cache,
- * which saves reading each line before it is overwritten. */
-static inline bool gv_simd_should_stream(size_t output_bytes)
-{
-    return output_bytes > 16 * GV_MIB;
-}
 
 #endif

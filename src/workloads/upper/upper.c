@@ -1,4 +1,5 @@
 /* Upper-casing's public calls, on both back ends. */
+#include "base/copy.h"
 #include "base/host.h"
 #include "base/options.h"
 #include "driver/kernel.h"
@@ -64,7 +65,7 @@ static void run_on_cpu(const gv_upper *plan, const unsigned char *in, size_t byt
 {
     gv_upper_loop *loop = GV_SIMD_CHOOSE(plan->options.simd, gv_upper);
     int threads = plan->options.threads;
-    bool stream = in != out && gv_simd_should_stream(bytes);
+    bool stream = in != out && gv_outgrows_cache(bytes);
     if (threads == 1 || bytes <= MIN_PIECE_BYTES) {
         loop(in, bytes, out, stream);
         return;

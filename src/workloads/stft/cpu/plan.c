@@ -1,4 +1,5 @@
 /* The CPU back end: picks the inner loop, and shares the frames out among threads. */
+#include "base/copy.h"
 #include "workloads/simd/choose.h"
 #include "workloads/stft/backend.h"
 #include "workloads/stft/cpu/kernel.h"
@@ -76,7 +77,7 @@ void gv_stft_cpu_run(gv_stft_cpu *cpu, const float *samples, size_t frames, floa
 {
     const gv_stft_recipe *recipe = &cpu->tables.recipe;
     size_t columns = recipe->columns.value;
-    bool stream = gv_simd_should_stream(frames * columns * sizeof(float));
+    bool stream = gv_outgrows_cache(frames * columns * sizeof(float));
     size_t share = gv_divide_up(frames, (size_t)cpu->threads * PIECES_PER_THREAD);
     size_t step = gv_round_up(GV_MAX(share, MIN_PIECE_SAMPLES / recipe->size), cpu->tile_frames);
     if (cpu->threads == 1 || frames <= step) {

@@ -23,7 +23,7 @@ typedef struct tuned_kernel {
 #define DECLARE(size, ...) extern const char gv_ptx_stft_##size[];
 #define ROW(size, ...) {size, __VA_ARGS__, "stft_" #size, gv_ptx_stft_##size},
 GV_STFT_TUNED_SIZES(DECLARE)
-extern const char gv_ptx_stft_general[], gv_ptx_stft_large[];
+extern const char gv_ptx_stft_general[], gv_ptx_stft_odd[], gv_ptx_stft_large[];
 static const tuned_kernel tuned_kernels[] = {GV_STFT_TUNED_SIZES(ROW)};
 
 struct gv_stft_gpu {
@@ -124,7 +124,8 @@ static gv_status prepare_general(gv_stft_gpu *plan)
         return prepare_large(plan);
 
     plan->launch.shared_bytes = bytes;
-    return load_kernel(plan, "stft_general", gv_ptx_stft_general);
+    return recipe->length.value % 2 ? load_kernel(plan, "stft_odd", gv_ptx_stft_odd)
+                                    : load_kernel(plan, "stft_general", gv_ptx_stft_general);
 }
 
 gv_status gv_stft_gpu_create(const gv_stft_options *options, gv_stft_gpu **created)

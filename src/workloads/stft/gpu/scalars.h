@@ -26,7 +26,11 @@ typedef void gv_team;
 /* Spreads points that lie any power of two apart over the banks of shared memory. */
 GV_INLINE unsigned slot(unsigned point)
 {
+#ifdef ODD_LENGTH
+    return point;
+#else
     return point ^ ((point >> 4 ^ point >> 8) % GV_STFT_BANK_POINTS);
+#endif
 }
 
 #include "workloads/stft/fft/spectrum.h"
