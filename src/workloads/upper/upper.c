@@ -4,14 +4,13 @@
 #include "base/options.h"
 #include "driver/kernel.h"
 #include "driver/staging.h"
+#include "workloads/pieces.h"
 #include "workloads/simd/choose.h"
 #include "workloads/upper/cpu.h"
 #include "workloads/upper/upper_kernel.h"
 
 #include <gpuvet/upper.h>
 
-#include <omp.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 
 /* Less than this takes a thread less time than it takes to wake one. */
@@ -60,25 +59,27 @@ gv_status gv_upper_create_sized(const gv_upper_options *options, size_t options_
     return status;
 }
 
-static void run_on_cpu(const gv_upper *plan, const unsigned char *in, size_t bytes,
-                       unsigned char *out)
+typedef struct cpu_job {
+    gv_upper_loop *loop;
+    const unsigned char *in;
+    unsigned char *out;
+    bool stream;
+} cpu_job;
+
+static void run_piece(const void *context, int thread, size_t first, size_t bytes)
 {
-    gv_upper_loop *loop = GV_SIMD_CHOOSE(plan->options.simd, gv_upper);
+    const cpu_job *job = context;
+    (void)thread;
+    job->loop(job->in + first, bytes, job->out + first, job->stream);
+}
+
+static void run_on_cpu(const gv_upper *plan, const void *in, size_t bytes, void *out)
+{
     int threads = plan->options.threads;
-    bool stream = in != out && gv_outgrows_cache(bytes);
-    if (threads == 1 || bytes <= MIN_PIECE_BYTES) {
-        loop(in, bytes, out, stream);
-        return;
-    }
+    cpu_job job = {GV_SIMD_CHOOSE(plan->options.simd, gv_upper), in, out,
+                   .stream = in != out && gv_outgrows_cache(bytes)};
     size_t step = gv_round_up(gv_divide_up(bytes, (size_t)threads), MIN_PIECE_BYTES);
-    step = GV_MIN(step, MAX_PIECE_BYTES);
-    /* A thread's first piece is always the same, so a repeated run finds it in that core's cache.
-     */
-    atomic_size_t later_pieces = 0;
-#pragma omp parallel num_threads(threads)
-    for (size_t first = (size_t)omp_get_thread_num() * step; first < bytes;
-         first = ((size_t)omp_get_num_threads() + later_pieces++) * step)
-        loop(in + first, GV_MIN(step, bytes - first), out + first, stream);
+    gv_run_in_pieces(threads, bytes, GV_MIN(step, MAX_PIECE_BYTES), run_piece, &job);
 }
 
 static gv_status launch(void *context, gv_cu_pointer in, size_t bytes, gv_cu_pointer out,

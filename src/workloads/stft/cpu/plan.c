@@ -1,20 +1,19 @@
 /* The CPU back end: picks the inner loop, and shares the frames out among threads. */
 #include "base/copy.h"
+#include "workloads/pieces.h"
 #include "workloads/simd/choose.h"
 #include "workloads/stft/backend.h"
 #include "workloads/stft/cpu/kernel.h"
 #include "workloads/stft/factors.h"
 #include "workloads/stft/tables.h"
 
-#include <omp.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     LINE = 64,
     PAGE = 4096,
     MAX_SCRATCH_BYTES = 128 << 20, /* for all threads; only the largest sizes come near it */
-    MIN_PIECE_SAMPLES = 1 << 15,   /* some 10 us of work, against 1 us for handing it out */
+    MIN_PIECE_SAMPLES = 1 << 13,   /* some 3 us of work, against 1 us for waking a thread */
     PIECES_PER_THREAD = 8          /* so that a thread that is held up holds up little */
 };
 
@@ -66,29 +65,33 @@ gv_status gv_stft_cpu_create(const gv_stft_options *options, gv_stft_cpu **creat
     return cpu->scratch ? GV_OK : gv_fail_memory();
 }
 
-static void run_piece(const gv_stft_cpu *cpu, int thread, gv_stft_piece piece)
+typedef struct job {
+    const gv_stft_cpu *cpu;
+    gv_stft_piece whole;
+} job;
+
+static void run_piece(const void *context, int thread, size_t first, size_t frames)
 {
+    const job *work = context;
+    const gv_stft_cpu *cpu = work->cpu;
+    const gv_stft_recipe *recipe = &cpu->tables.recipe;
     char *mine = cpu->scratch + (size_t)thread * cpu->scratch_bytes;
     gv_stft_scratch scratch = {mine, mine + cpu->spare_offset, mine + cpu->stage_offset};
-    cpu->loop(&cpu->tables.recipe, scratch, piece);
+    gv_stft_piece piece = {work->whole.samples + first * recipe->hop, frames,
+                           work->whole.out + first * recipe->columns.value, work->whole.stream};
+    cpu->loop(recipe, scratch, piece);
 }
 
 void gv_stft_cpu_run(gv_stft_cpu *cpu, const float *samples, size_t frames, float *out)
 {
     const gv_stft_recipe *recipe = &cpu->tables.recipe;
-    size_t columns = recipe->columns.value;
-    bool stream = gv_outgrows_cache(frames * columns * sizeof(float));
-    size_t share = gv_divide_up(frames, (size_t)cpu->threads * PIECES_PER_THREAD);
+    bool stream = gv_outgrows_cache(frames * recipe->columns.value * sizeof(float));
+    job work = {cpu, {samples, frames, out, stream}};
+
+    /* Work that fits the cores' caches is one piece each, so that it stays there. */
+    size_t share = gv_divide_up(frames, (size_t)cpu->threads * (stream ? PIECES_PER_THREAD : 1));
     size_t step = gv_round_up(GV_MAX(share, MIN_PIECE_SAMPLES / recipe->size), cpu->tile_frames);
-    if (cpu->threads == 1 || frames <= step) {
-        run_piece(cpu, 0, (gv_stft_piece){samples, frames, out, stream});
-        return;
-    }
-#pragma omp parallel for schedule(dynamic) num_threads(cpu->threads)
-    for (size_t first = 0; first < frames; first += step)
-        run_piece(cpu, omp_get_thread_num(),
-                  (gv_stft_piece){samples + first * recipe->hop, GV_MIN(step, frames - first),
-                                  out + first * columns, stream});
+    gv_run_in_pieces(cpu->threads, frames, step, run_piece, &work);
 }
 
 void gv_stft_cpu_destroy(gv_stft_cpu *cpu)
