@@ -1,5 +1,6 @@
 #include "cli/setup.h"
 
+#include "base/shortage.h"
 #include "cli/examine.h"
 #include "doctor/cause.h"
 #include "doctor/chain.h"
@@ -131,8 +132,10 @@ json_t *cli_setup_xids(void)
     size_t i;
     gv_workshop_open(&workshop, journal_timeout_seconds);
     gv_collect_host(&tree, system);
-    bool read = gv_collect_kernel_log(&tree, &workshop, system) == GV_OK;
-    json_t *xids = read ? json_incref(gv_fact(system, "kernel_log/xids")) : NULL;
+    gv_status status = gv_collect_kernel_log(&tree, &workshop, system);
+    if (status == GV_ERROR_MEMORY) /* which is not a log that we may not read */
+        gv_shortage_note();
+    json_t *xids = status == GV_OK ? json_incref(gv_fact(system, "kernel_log/xids")) : NULL;
     json_array_foreach (xids, i, entry) {
         const gv_xid *xid = gv_xid_describe(gv_fact_number(entry, "xid"));
         json_object_del(entry, "line");
