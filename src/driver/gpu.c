@@ -27,6 +27,13 @@ static gv_status acquire_context(gv_gpu *gpu)
     return GV_OK;
 }
 
+/* For those that every driver knows. */
+static gv_status read_attribute(const gv_gpu *gpu, gv_cu_attribute attribute, int *value)
+{
+    return gv_cuda_check(gpu->cuda->device_attribute(value, attribute, gpu->device),
+                         "reading the GPU's properties");
+}
+
 gv_status gv_gpu_open(int ordinal, gv_gpu *gpu)
 {
     int count = 0, major = 0, minor = 0;
@@ -35,13 +42,10 @@ gv_status gv_gpu_open(int ordinal, gv_gpu *gpu)
     if (ordinal < 0 || ordinal >= count)
         return gv_fail(GV_ERROR_NO_GPU, "there is no GPU %d: CUDA sees %d, counted from 0", ordinal,
                        count);
-    const gv_cuda *cuda = gpu->cuda;
-    const char *what = "reading the GPU's properties";
-    GV_TRY(gv_cuda_check(cuda->device_get(&gpu->device, ordinal), what));
-    GV_TRY(gv_cuda_check(cuda->device_attribute(&major, GV_CU_CC_MAJOR, gpu->device), what));
-    GV_TRY(gv_cuda_check(cuda->device_attribute(&minor, GV_CU_CC_MINOR, gpu->device), what));
-    GV_TRY(
-        gv_cuda_check(cuda->device_attribute(&gpu->sm_count, GV_CU_SM_COUNT, gpu->device), what));
+    GV_TRY(gv_cuda_check(gpu->cuda->device_get(&gpu->device, ordinal), "finding the GPU"));
+    GV_TRY(read_attribute(gpu, GV_CU_CC_MAJOR, &major));
+    GV_TRY(read_attribute(gpu, GV_CU_CC_MINOR, &minor));
+    GV_TRY(read_attribute(gpu, GV_CU_SM_COUNT, &gpu->sm_count));
     gpu->cc = 10 * major + minor;
     return acquire_context(gpu);
 }
@@ -90,13 +94,16 @@ gv_status gv_gpu_usable_memory(const gv_gpu *gpu, size_t *bytes)
     size_t free_bytes = 0, total_bytes = 0;
     GV_TRY(gv_cuda_check(gpu->cuda->memory_info(&free_bytes, &total_bytes),
                          "reading the GPU's free memory"));
+    int has_display = 0, integrated = 0;
+    GV_TRY(read_attribute(gpu, GV_CU_HAS_WATCHDOG, &has_display));
+    GV_TRY(read_attribute(gpu, GV_CU_INTEGRATED, &integrated));
     size_t kept = gv_gpu_driver_reserve(free_bytes);
-    if (gv_gpu_attribute(gpu, GV_CU_HAS_WATCHDOG, 1))
+    if (has_display)
         kept = 512 * GV_MIB;
     if (access("/dev/dxg", F_OK) == 0)
         kept = GV_MAX(kept, free_bytes / 10 * 3);
     *bytes = free_bytes - GV_MIN(kept, free_bytes);
-    if (gv_gpu_attribute(gpu, GV_CU_INTEGRATED, 0)) {
+    if (integrated) {
         size_t share = gv_host_available_memory() / 4;
         *bytes = GV_MIN(*bytes, share);
     }
