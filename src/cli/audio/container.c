@@ -105,7 +105,7 @@ gv_status cli_container_open(cli_container *container, cli_byte_stream *stream, 
     container->size = (sf_count_t)stream->size;
     container->file = fdopen(stream->fd, "r");
     if (!container->file)
-        return gv_fail_errno("cannot read %s", stream->name);
+        return gv_fail_memory();
     stream->fd = -1;
 
     int error = decode(container, format, decoder);

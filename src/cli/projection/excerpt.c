@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "base/interrupt.h"
+#include "base/shortage.h"
 #include "cli/audio/listing.h"
 #include "cli/audio/reader.h"
 #include "cli/output.h"
@@ -38,7 +39,10 @@ static gv_status weigh(const candidate *file, const gv_workload *stft, double *w
 {
     const gv_stft_options *options = &stft->spec.stft;
     cli_audio *audio;
-    GV_TRY(cli_audio_open(file->path, NULL, &audio));
+    gv_status status = cli_audio_open(file->path, NULL, &audio);
+    if (status == GV_ERROR_MEMORY) /* which is not the file's fault */
+        gv_shortage_note();
+    GV_TRY(status);
     double samples = (double)cli_audio_describe(audio)->samples;
     cli_audio_close(audio);
     if (samples == 0) /* not stated: no common codec packs more than this */
