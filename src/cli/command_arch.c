@@ -3,20 +3,31 @@
 
 #include "facts/target.h"
 
-/* People leave the quotes out: gpuvet arch RTX 3060. */
+static gv_status add_each(const cli_arguments *arguments, const gv_catalog *catalog,
+                          gv_targets *targets)
+{
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        GV_TRY(gv_targets_add(targets, catalog, arguments->operands[i]));
+    return GV_OK;
+}
+
+/* People leave the quotes out: gpuvet arch RTX 3060. But "A100 ampere" are two names. */
 static gv_status add_operands(const cli_arguments *arguments, const gv_catalog *catalog,
                               gv_targets *targets)
 {
     gv_text joined = {0};
+    gv_model_choice choice;
     for (size_t i = 0; i < arguments->operand_count; i++)
         gv_text_printf(&joined, "%s%s", i ? " " : "", arguments->operands[i]);
+    const char *name = gv_text_string(&joined);
     gv_status status = gv_text_status(&joined);
-    if (status == GV_OK && gv_catalog_next_named(catalog, gv_text_string(&joined), NULL)) {
-        status = gv_targets_add(targets, catalog, gv_text_string(&joined));
-    } else {
-        for (size_t i = 0; status == GV_OK && i < arguments->operand_count; i++)
-            status = gv_targets_add(targets, catalog, arguments->operands[i]);
-    }
+    bool is_one_name = status == GV_OK && (gv_catalog_next_named(catalog, name, NULL) ||
+                                           (add_each(arguments, catalog, targets) != GV_OK &&
+                                            gv_catalog_choose(catalog, name, &choice) == GV_OK));
+    targets->count = 0;
+    if (status == GV_OK)
+        status = is_one_name ? gv_targets_add(targets, catalog, name)
+                             : add_each(arguments, catalog, targets);
     gv_text_free(&joined);
     return status;
 }

@@ -3,6 +3,8 @@
 #include "base/decode.h"
 #include "base/file.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,27 +138,70 @@ void gv_model_key(const char *name, char key[GV_MODEL_NAME_CAPACITY])
         else if ((*name >= 'a' && *name <= 'z') || (*name >= '0' && *name <= '9') || *name == '+')
             key[length++] = *name;
     }
+    if (gv_string_ends_with(key, "nvgpu")) /* nvidia-smi on a Jetson */
+        key[length - strlen("nvgpu")] = '\0';
     drop_prefix(key, "nvidia");
     drop_prefix(key, "geforce");
 }
 
-const gv_model *gv_catalog_next_named(const gv_catalog *catalog, const char *name,
-                                      const gv_model *previous)
+static bool has_key_without_size(const gv_model *model, const char *key)
+{
+    char bare[GV_MODEL_NAME_CAPACITY], bare_key[GV_MODEL_NAME_CAPACITY];
+    const char *unit = *model->key == *key ? strstr(model->name, "GB") : NULL, *size = unit;
+    while (size && size > model->name && isdigit((unsigned char)size[-1]))
+        size--;
+    if (size == unit)
+        return false;
+    snprintf(bare, sizeof bare, "%.*s%s", (int)(size - model->name), model->name, unit + 2);
+    gv_model_key(bare, bare_key);
+    return strcmp(bare_key, key) == 0;
+}
+
+static const gv_model *next_row(const gv_catalog *catalog, const char *name,
+                                const gv_model *previous, bool any_size)
 {
     char key[GV_MODEL_NAME_CAPACITY];
     gv_model_key(name, key);
     for (size_t i = previous ? (size_t)(previous - catalog->rows) + 1 : 0; i < catalog->count;
          i++) {
-        if (strcmp(catalog->rows[i].key, key) == 0)
-            return &catalog->rows[i];
+        const gv_model *row = &catalog->rows[i];
+        if (strcmp(row->key, key) == 0 || (any_size && has_key_without_size(row, key)))
+            return row;
     }
     return NULL;
+}
+
+const gv_model *gv_catalog_next_named(const gv_catalog *catalog, const char *name,
+                                      const gv_model *previous)
+{
+    return next_row(catalog, name, previous, false);
+}
+
+const gv_model *gv_catalog_next_variant(const gv_catalog *catalog, const char *name,
+                                        const gv_model *previous)
+{
+    return next_row(catalog, name, previous, true);
 }
 
 bool gv_model_applies(const gv_model *model, int pci_id)
 {
     bool needs_id = model->kind == GV_MODEL_REBADGE || model->kind == GV_MODEL_VGPU;
     return !needs_id || gv_int_list_has(&model->pci_ids, pci_id);
+}
+
+bool gv_memory_is_nominally(double memory_bytes, double nominal_bytes)
+{
+    /* ECC takes up to an eighth, and the driver a little more. */
+    return memory_bytes >= 0.86 * nominal_bytes && memory_bytes <= 1.03 * nominal_bytes;
+}
+
+bool gv_model_has_memory(const gv_model *model, double memory_bytes)
+{
+    for (int i = 0; i < model->memory_mib.count; i++) {
+        if (gv_memory_is_nominally(memory_bytes, (double)model->memory_mib.items[i] * GV_MIB))
+            return true;
+    }
+    return false;
 }
 
 int gv_model_cuda_cores(const gv_model *model)

@@ -52,16 +52,25 @@ typedef struct gv_catalog {
 gv_status gv_catalog_open(const char *extra_path, gv_catalog *catalog);
 void gv_catalog_close(gv_catalog *catalog);
 
-/* The form in which names compare: no "NVIDIA" or "GeForce" in front, no spaces or punctuation
- * other than '+', lower case. "NVIDIA GeForce RTX 3050 Ti" gives "rtx3050ti". */
+/* The form in which names compare: no "NVIDIA" or "GeForce" in front, no "(nvgpu)" behind, no
+ * spaces or punctuation other than '+', lower case. "NVIDIA GeForce RTX 3050 Ti" gives "rtx3050ti".
+ */
 void gv_model_key(const char *name, char key[GV_MODEL_NAME_CAPACITY]);
 
 /* The next row with a device's name after `previous` (NULL for the first); NULL at the end. */
 const gv_model *gv_catalog_next_named(const gv_catalog *catalog, const char *name,
                                       const gv_model *previous);
 
+/* The same, and also the rows that only add a size to it: a GTX 1060 3GB is a GTX 1060. */
+const gv_model *gv_catalog_next_variant(const gv_catalog *catalog, const char *name,
+                                        const gv_model *previous);
+
 /* False for a rebadge or a vGPU name unless `pci_id` (0 if unknown) is one of the row's. */
 bool gv_model_applies(const gv_model *model, int pci_id);
+
+/* Whether a device that reports so much can have that nominal size, or one of the row's. */
+bool gv_memory_is_nominally(double memory_bytes, double nominal_bytes);
+bool gv_model_has_memory(const gv_model *model, double memory_bytes);
 
 /* 0 if unknown. */
 int gv_model_cuda_cores(const gv_model *model);
@@ -71,9 +80,10 @@ int gv_model_cuda_cores(const gv_model *model);
 typedef struct gv_model_choice {
     const gv_model *model; /* one of its rows */
     gv_int_list sm_counts; /* of all its rows, ascending */
+    bool several_names;    /* of one capability, as with "A100" */
 } gv_model_choice;
 
-/* GV_ERROR_ARGUMENT if the text fits no name, or several names or capabilities; the message then
+/* GV_ERROR_ARGUMENT if the text fits no name, or several capabilities; the message then
  * has the nearest name or the candidates. */
 gv_status gv_catalog_choose(const gv_catalog *catalog, const char *text, gv_model_choice *choice);
 

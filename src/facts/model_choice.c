@@ -2,81 +2,42 @@
 #include "facts/model.h"
 
 #include "base/nearest.h"
+#include "facts/description.h"
 
 #include <string.h>
 
 enum { MAX_CANDIDATES = 12 };
 
-#define WORD_BREAKS " -/(),_"
-
-/* The key of the next word of *text; false at its end. */
-static bool next_word(const char **text, char key[GV_MODEL_NAME_CAPACITY])
-{
-    char word[GV_MODEL_NAME_CAPACITY] = "";
-    *text += strspn(*text, WORD_BREAKS);
-    size_t length = strcspn(*text, WORD_BREAKS);
-    memcpy(word, *text, GV_MIN(length, sizeof word - 1));
-    gv_model_key(word, key);
-    *text += length;
-    return length > 0;
-}
-
-static bool starts_with_words(const char *name, const char *key)
-{
-    char word[GV_MODEL_NAME_CAPACITY];
-    while (*key && next_word(&name, word) && gv_string_starts_with(key, word))
-        key += strlen(word);
-    return !*key;
-}
-
-/* Whole words only: "3060ti" is in "RTX 3060 Ti", but "a10" is not in "A100". */
-static bool has_words(const gv_model *model, const char *key)
-{
-    char skipped[GV_MODEL_NAME_CAPACITY];
-    const char *name = model->name;
-    if (!strstr(model->key, key))
-        return false;
-    while (!starts_with_words(name, key)) {
-        if (!next_word(&name, skipped))
-            return false;
-    }
-    return true;
-}
+/* From the strictest: the first that any row meets picks the candidates. */
+typedef enum closeness { WHOLE_NAME, PLAIN_MODEL, ANY_VARIANT } closeness;
 
 typedef struct query {
-    const char *text;
+    gv_words words;
     char key[GV_MODEL_NAME_CAPACITY];
-    bool exact;
+    closeness needs;
 } query;
-
-static bool has_every_word(const gv_model *model, const char *text)
-{
-    char word[GV_MODEL_NAME_CAPACITY];
-    while (next_word(&text, word)) {
-        bool brand = strcmp(word, "nvidia") == 0 || strcmp(word, "geforce") == 0;
-        if (!brand && strcasecmp(word, model->chip) != 0 && !has_words(model, word))
-            return false;
-    }
-    return true;
-}
 
 static bool fits(const gv_model *model, const query *wanted)
 {
     if (!gv_model_applies(model, 0))
         return false;
-    if (!wanted->exact)
-        return has_words(model, wanted->key) || has_every_word(model, wanted->text);
+    if (wanted->needs != WHOLE_NAME) {
+        gv_misfit misfit = gv_description_compare(
+            &wanted->words, &(gv_subject){.name = model->name, .model = model});
+        return !*misfit.word && (!misfit.variant || wanted->needs == ANY_VARIANT);
+    }
     if (!gv_string_starts_with(wanted->key, model->key))
         return false;
     const char *rest = wanted->key + strlen(model->key);
     return !*rest || strcasecmp(rest, model->chip) == 0;
 }
 
-/* The distinct pairs of name and capability that fit. */
 typedef struct candidates {
-    gv_model_choice items[MAX_CANDIDATES];
+    const gv_model *items[MAX_CANDIDATES]; /* distinct pairs of name and capability */
     size_t count;
     bool more;
+    bool several_capabilities;
+    gv_int_list sm_counts;
 } candidates;
 
 static void add_sm_count(gv_int_list *counts, int count)
@@ -91,17 +52,17 @@ static void add_sm_count(gv_int_list *counts, int count)
 
 static void add_candidate(candidates *found, const gv_model *model)
 {
-    size_t i = 0;
-    while (i < found->count && (found->items[i].model->cc != model->cc ||
-                                strcmp(found->items[i].model->key, model->key) != 0))
-        i++;
-    if (i == MAX_CANDIDATES) {
-        found->more = true;
-        return;
+    add_sm_count(&found->sm_counts, model->sm_count);
+    for (size_t i = 0; i < found->count; i++) {
+        if (found->items[i]->cc != model->cc)
+            found->several_capabilities = true;
+        else if (strcmp(found->items[i]->key, model->key) == 0)
+            return;
     }
-    if (i == found->count)
-        found->items[found->count++].model = model;
-    add_sm_count(&found->items[i].sm_counts, model->sm_count);
+    if (found->count < MAX_CANDIDATES)
+        found->items[found->count++] = model;
+    else
+        found->more = true;
 }
 
 /* Newest first, since a long list is cut short. */
@@ -118,7 +79,7 @@ static gv_status refuse_with_list(const char *text, const char *trouble, const c
 {
     gv_text list = {0};
     for (size_t i = 0; i < found->count; i++) {
-        const gv_model *model = found->items[i].model;
+        const gv_model *model = found->items[i];
         bool add_chip = with_chips && *model->chip;
         gv_text_printf(&list, "\n  %s%s%s (%s)", model->name, add_chip ? " " : "",
                        add_chip ? model->chip : "", gv_cc_format(model->cc).text);
@@ -131,21 +92,23 @@ static gv_status refuse_with_list(const char *text, const char *trouble, const c
     return status;
 }
 
-/* "H100 SXM" is no name, but its number leads to the right ones. */
-static void collect_by_number(const gv_catalog *catalog, const char *text, candidates *found)
+/* "H100 Pro" is no name, but its number leads to the right ones. */
+static void collect_by_number(const gv_catalog *catalog, const gv_words *words, candidates *found)
 {
-    query number = {0};
-    while (next_word(&text, number.key) && !strpbrk(number.key, "0123456789"))
-        continue;
-    number.text = number.key;
-    if (*number.key)
-        collect(catalog, &number, found);
+    char word[GV_WORDS_CAPACITY];
+    for (const uint8_t *start = words->starts; start < words->starts + words->count; start++) {
+        gv_string_copy(word, (size_t)(start[1] - start[0]) + 1, words->letters + *start);
+        if (strpbrk(word, "0123456789")) {
+            collect(catalog, &(query){.words = gv_words_split(word), .needs = ANY_VARIANT}, found);
+            return;
+        }
+    }
 }
 
-static gv_status refuse_unknown(const gv_catalog *catalog, const query *wanted)
+static gv_status refuse_unknown(const gv_catalog *catalog, const char *text, const query *wanted)
 {
     candidates found = {0};
-    collect_by_number(catalog, wanted->text, &found);
+    collect_by_number(catalog, &wanted->words, &found);
     if (found.count == 0) {
         gv_nearest nearest = {.typed = wanted->key};
         for (size_t i = catalog->count; i-- > 0;)
@@ -153,28 +116,28 @@ static gv_status refuse_unknown(const gv_catalog *catalog, const query *wanted)
         if (nearest.best)
             add_candidate(&found, gv_catalog_next_named(catalog, nearest.best, NULL));
     }
-    return refuse_with_list(wanted->text,
-                            found.count ? "is not in the catalogue; nearest to it:"
-                                        : "is not in the catalogue",
-                            &found, false);
+    return refuse_with_list(
+        text, found.count ? "is not in the catalogue; nearest to it:" : "is not in the catalogue",
+        &found, false);
 }
 
 gv_status gv_catalog_choose(const gv_catalog *catalog, const char *text, gv_model_choice *choice)
 {
-    query wanted = {.text = text, .exact = true};
+    query wanted = {.words = gv_words_split(text), .needs = WHOLE_NAME};
     candidates found = {0};
     gv_model_key(text, wanted.key);
-    if (!*wanted.key || strlen(text) >= 2 * sizeof wanted.key)
+    if (wanted.words.count == 0 || strlen(text) >= GV_WORDS_CAPACITY)
         return gv_fail(GV_ERROR_ARGUMENT, "\"%.80s\" is not the name of a GPU", text);
     collect(catalog, &wanted, &found);
-    if (found.count == 0) {
-        wanted.exact = false;
+    while (found.count == 0 && wanted.needs != ANY_VARIANT) {
+        wanted.needs++;
         collect(catalog, &wanted, &found);
     }
     if (found.count == 0)
-        return refuse_unknown(catalog, &wanted);
-    if (found.count > 1)
-        return refuse_with_list(text, "is ambiguous; name one of these:", &found, wanted.exact);
-    *choice = found.items[0];
+        return refuse_unknown(catalog, text, &wanted);
+    if (found.several_capabilities)
+        return refuse_with_list(text, "is ambiguous; name one of these:", &found,
+                                wanted.needs == WHOLE_NAME);
+    *choice = (gv_model_choice){found.items[0], found.sm_counts, found.count > 1};
     return GV_OK;
 }

@@ -33,7 +33,8 @@ gv_status gv_target_of_card(const gv_catalog *catalog, const char *name, gv_targ
     gv_model_choice choice;
     GV_TRY(gv_catalog_choose(catalog, name, &choice));
     GV_TRY(gv_target_of_cc(choice.model->cc, target));
-    gv_string_copy(target->name, sizeof target->name, choice.model->name);
+    gv_string_copy(target->name, sizeof target->name,
+                   choice.several_names ? name : choice.model->name);
     target->sm_counts = choice.sm_counts;
     return GV_OK;
 }

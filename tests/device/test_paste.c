@@ -206,6 +206,26 @@ TEST(a_report_is_found_in_a_long_log)
     gv_text_free(&log);
 }
 
+TEST(values_stay_with_their_own_label_and_gpu)
+{
+    static const char *const cases[][2] = {
+        {"Device 0: \"GRID A100D-40C\"\n  CUDA Driver Version: 12.2\n", "name=GRID A100D-40C"},
+        {"Device 0: \"Quadro FX 770M\"\n  Major revision number: 1\n", "name=Quadro FX 770M"},
+        {"Device 0: \"GeForce GTX 280\"\n Number of multiprocessors: 3", "sm_count=unknown"},
+        {"Device 0: \"Tesla T4\"\n Compute Capability: 7.5\n...\n Compute Capability: 8.6\n"
+         " (82) Multiprocessors\n",
+         "cc=7.5;sm_count=unknown"},
+        {"$ nvidia-smi --query-gpu=name,memory.used --format=csv,noheader\nTesla T4, 900 MiB\n",
+         "name=Tesla T4;memory_bytes=unknown"},
+        {"nvidia-smi --query-gpu=name,memory.total --format=csv,noheader,nounits\nTesla T4, "
+         "15360\n",
+         "memory_bytes=16106127360"},
+        {"|   0  Orin (nvgpu)   N/A  | N/A    N/A |   N/A |\n", "name=Orin (nvgpu)"},
+    };
+    for (size_t i = 0; i < GV_COUNT(cases); i++)
+        assert_values(pasted(cases[i][0]), cases[i][1]);
+}
+
 TEST(failed_runs)
 {
     static const struct {
@@ -218,6 +238,7 @@ TEST(failed_runs)
         {"checkCudaErrors() Driver API error = 0100 \"no device\"", 100, "NO_DEVICE"},
         {"Tesla T4, 15360 MiB\ncudaGetDeviceCount returned 802\n-> not yet", 802, "NOT_READY"},
         {"cudaGetDeviceCount returned 4242", 4242, "CUDA error 4242"},
+        {"Device 0: \"Device Emulation (CPU)\"\nNumber of multiprocessors: 16\n", 0, "failed"},
         {"There is no device supporting CUDA.", 0, "failed"},
         {"Failed to initialize NVML: Driver/library version mismatch", 0, "failed"},
     };
@@ -271,6 +292,7 @@ int main(void)
         cmocka_unit_test(names_cannot_steer_a_terminal),
         cmocka_unit_test(a_thread_of_several_posts),
         cmocka_unit_test(a_report_is_found_in_a_long_log),
+        cmocka_unit_test(values_stay_with_their_own_label_and_gpu),
         cmocka_unit_test(failed_runs),
         cmocka_unit_test(text_without_a_report_is_refused),
     };

@@ -27,18 +27,34 @@ TEST(a_name_matches_whatever_its_case_spaces_and_prefix)
     assert_means("4090 laptop", "GeForce RTX 4090 Laptop GPU", 89);
     assert_means("9800 GTX+", "GeForce 9800 GTX+", 11);
     assert_means("GT 730 gf108", "GeForce GT 730", 21);
+    assert_means("4090", "GeForce RTX 4090", 89);
+    assert_means("RTX 3070 mobile", "GeForce RTX 3070 Laptop GPU", 86);
+    assert_means("ASUS ROG Strix RTX 3090 OC 24GB", "GeForce RTX 3090", 86);
+    assert_means("H100 SXM5 80GB", "H100 80GB HBM3", 90);
+    assert_means("Orin Nano", "Jetson Orin Nano", 87);
+    assert_means("Orin (nvgpu)", "Orin", 87);
+}
+
+TEST(names_of_one_capability_stand_together)
+{
+    gv_model_choice choice;
+    assert_ok(gv_catalog_choose(&built_in, "V100", &choice));
+    assert_true(choice.several_names && choice.model->cc == 70);
+    assert_true(choice.sm_counts.count == 1 && choice.sm_counts.items[0] == 80);
+    assert_ok(gv_catalog_choose(&built_in, "RTX 3080 12GB", &choice));
+    assert_true(choice.sm_counts.count == 1 && choice.sm_counts.items[0] == 70);
 }
 
 TEST(an_ambiguous_or_unknown_name_gets_candidates)
 {
     gv_model_choice choice;
-    assert_fails(gv_catalog_choose(&built_in, "4090", &choice), GV_ERROR_ARGUMENT,
-                 "RTX 4090 D (8.9)");
+    assert_fails(gv_catalog_choose(&built_in, "RTX 6000", &choice), GV_ERROR_ARGUMENT,
+                 "Quadro RTX 6000 (7.5)");
     assert_fails(gv_catalog_choose(&built_in, "GT 730", &choice), GV_ERROR_ARGUMENT,
                  "GT 730 GK208 (3.5)");
     assert_fails(gv_catalog_choose(&built_in, "Quadro", &choice), GV_ERROR_ARGUMENT, "and more");
     assert_fails(gv_catalog_choose(&built_in, "RTX 4088", &choice), GV_ERROR_ARGUMENT, "RTX 4080");
-    assert_fails(gv_catalog_choose(&built_in, "H100 SXM", &choice), GV_ERROR_ARGUMENT,
+    assert_fails(gv_catalog_choose(&built_in, "H100 Pro", &choice), GV_ERROR_ARGUMENT,
                  "H100 80GB HBM3");
     assert_fails(gv_catalog_choose(&built_in, " - ", &choice), GV_ERROR_ARGUMENT, "not the name");
 }
@@ -179,6 +195,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_name_matches_whatever_its_case_spaces_and_prefix),
+        cmocka_unit_test(names_of_one_capability_stand_together),
         cmocka_unit_test(an_ambiguous_or_unknown_name_gets_candidates),
         cmocka_unit_test(every_row_can_be_chosen_by_its_name_and_chip),
         cmocka_unit_test(a_vgpu_name_holds_only_under_its_pci_id),

@@ -102,6 +102,13 @@ TEST(identities)
         {"NVIDIA A100-SXM4-40GB MIG 1g.5gb", "'cc': '8.0', 'sm_count': 14", "partition", "GA100"},
         {"NVIDIA A100-SXM4-40GB MIG 1g.5gb", "'cc': '6.1', 'sm_count': 20", "mismatch", "GP104"},
         {"GRID A100-2-10C", "'cc': '8.0', 'sm_count': 28", "partition", "GA100"},
+        {"NVIDIA H100-80C", "'cc': '8.6', 'sm_count': 82", "mismatch", "GA102"},
+        {"NVIDIA RTX6000-Ada-48Q", "'cc': '8.9'", "partition", "AD102"},
+        {"NVIDIA T1000", "'cc': '7.5', 'memory_bytes': 8.5e9", "consistent", "TU117"},
+        {"GeForce GTX 1060", "'cc': '6.1', 'sm_count': 9, 'pci_id': '10de:1c02'", "consistent",
+         "GP106"},
+        {"GeForce RTX 3090", "'pci_id': '10de:2206'", "unknown", "GA102"},
+        {"A100-SXM4-80GB", "'cc': '8.0', 'memory_bytes': 42.4e9", "unknown", "GA100"},
         {"GRID K260Q", "'cc': '3.0', 'sm_count': 8", "partition", "GK104"},
         {"GeForce RTX 3060", "'cc': '8.9', 'pci_id': '10de:26b5'", "partition", "AD102"},
         {"GeForce RTX 3060", "'cc': '8.9', 'sm_count': 142", "partition", "AD102"},
@@ -138,6 +145,8 @@ TEST(a_slice_states_its_share)
                 1e-9);
     assert_near(json_number_value(json_at(report, "devices/0/partition/memory_share")), 0.494,
                 1e-3);
+    report = judged(plain, "{'name': 'GRID A100X-10C', 'memory_bytes': 10737418240}");
+    assert_near(json_number_value(json_at(report, "devices/0/partition/memory_share")), 0.25, 1e-3);
 }
 
 TEST(expectations)
@@ -188,6 +197,18 @@ TEST(expectations)
         {"'NVIDIA GeForce RTX 4090', 'cc': '8.6'", "rtx 4090", false},
         {"'NVIDIA H200', 'cc': '9.0', 'memory_bytes': 85e9", "H200", false},
         {"'NVIDIA H200', 'cc': '9.0', 'memory_bytes': 150.1e9", "H200 SXM 141GB", true},
+        {rtx, "MSI Gaming X Trio GeForce RTX 4090 24GB GDDR6X PCIe (Ada)", true},
+        {rtx, "rtx 4090 supr", false},
+        {laptop, "mobile RTX 4090", true},
+        {ti, "RTX 3080 Founders Edition", false},
+        {"'NVIDIA GeForce RTX 4090 D', 'cc': '8.9'", "RTX 4090 GDDR6X", false},
+        {"'GeForce RTX 2080 with Max-Q Design', 'cc': '7.5'", "RTX 2080", false},
+        {"'NVIDIA A100', 'cc': '7.0'", "A100", false},
+        {"'RTX 4090 24GB', 'cc': '8.9', 'sm_count': 60", "4090", false},
+        {"'Orin', 'cc': '8.7', 'memory_bytes': 8e9", "Jetson Orin Nano", true},
+        {"'Orin', 'cc': '8.7', 'memory_bytes': 8e9", "Jetson AGX Orin", false},
+        {"'Tesla V100-SXM2...'", "V100", true},
+        {"'Tesla V100-SXM2...'", "A100", false},
         {"null, 'cc': '9.0'", "H100", false},
     };
     for (size_t i = 0; i < GV_COUNT(cases); i++) {
@@ -196,6 +217,10 @@ TEST(expectations)
         require(strstr(findings_of(report), cases[i].met ? "note expect-met" : "error expect-name"),
                 "\"%s\" of %s: %s", cases[i].expected, cases[i].device, findings_of(report));
     }
+    assert_contains(findings_of(judged((gv_judging){.expected_name = "rtx 4060"},
+                                       "{'name': 'NVIDIA GeForce RTX 4060 ...'}")),
+                    "note expect-open");
+    assert_fails(gv_expectation_check("8x H100"), GV_ERROR_ARGUMENT, "--expect-count");
     assert_fails(gv_expectation_check(" - "), GV_ERROR_ARGUMENT, "needs a model's name");
 }
 

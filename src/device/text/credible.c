@@ -38,7 +38,7 @@ bool gv_device_is_credible(const gv_device *device)
         GV_PROP_CC,           GV_PROP_COMPUTE_CAPABILITY_MAJOR, GV_PROP_SM_COUNT,   GV_PROP_UUID,
         GV_PROP_MEMORY_BYTES, GV_PROP_BOARD_MEMORY_BYTES,       GV_PROP_PCI_ADDRESS};
     gv_span name = gv_span_of(gv_device_text(device, GV_PROP_NAME, ""));
-    if (gv_find_product_name(name) == name.at)
+    if (gv_find_product_name(name) == name.at || gv_span_find(name, GV_JETSON_MARK))
         return true;
     size_t known = 0;
     GV_EACH_PROPERTY (id)

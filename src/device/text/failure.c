@@ -18,6 +18,7 @@ static const struct symptom {
     {"Driver API error =", true, false},
     {"cudaGetDeviceCount FAILED", false, false},
     {"There is no device supporting CUDA", false, false},
+    {"Device Emulation (CPU)", false, false},
     {"no available device(s) that support CUDA", false, false},
     {"CUDA Enabled Device Count: 0", false, false},
     {"CUDA Enabled Device Count: -1", false, false},

@@ -48,6 +48,10 @@ static gv_device *claim(gv_reading *reading, gv_property_id id)
 
 void gv_reading_set(gv_reading *reading, gv_property_id id, double value)
 {
+    /* Another capability is another GPU, whose heading was left out. What follows is not ours. */
+    if (id == GV_PROP_CC && reading->device && gv_device_has(reading->device, id) &&
+        !isnan(value) && value != gv_device_number(reading->device, id))
+        memset(reading->seen, true, sizeof reading->seen);
     gv_device *device = claim(reading, id);
     if (device)
         gv_device_accept(device, id, value, &reading->inventory->findings);

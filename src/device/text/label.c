@@ -108,6 +108,9 @@ gv_label_match gv_label_match_at(const char *text, const char *label, bool stric
 {
     const gv_label_match none = {NULL, 0};
     attempt at = {text, label, 0};
+    /* The C that ends "A100-40C" is not the first letter of a misspelt "CUDA" on the next line. */
+    if (isalpha((unsigned char)label[1]) && !isalnum((unsigned char)text[1]))
+        return none;
     advance(&at);
     if (!complete(&at, strict ? 0 : MOST_TYPOS))
         return none;

@@ -5,6 +5,9 @@
 
 #include "device/text/form.h"
 
+/* nvidia-smi on a Jetson adds this to the name, and knows little else. */
+#define GV_JETSON_MARK "(nvgpu)"
+
 gv_status gv_read_all_keys(const char *text, gv_inventory *inventory);
 gv_status gv_read_smi_table(const char *text, gv_inventory *inventory);
 gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory);

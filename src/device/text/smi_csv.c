@@ -1,21 +1,15 @@
-/* nvidia-smi --query-gpu=... --format=csv, with or without its header and units. */
-#include "device/text/readers.h"
+/* nvidia-smi --query-gpu=... --format=csv with its header, with or without units. */
+#include "device/text/smi_csv.h"
 
 #include "base/csv.h"
 #include "device/value.h"
-#include "facts/capability.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 /* The index comes first, since notes on the others name it. */
-static const struct column {
-    const char *name;
-    const char *unit; /* in the heading, and with "nounits" nowhere else */
-    gv_property_id id;
-} columns[] = {
+static const gv_smi_column columns[] = {
     {"index", "", GV_PROP_INDEX},
     {"name", "", GV_PROP_NAME},
     {"gpu_name", "", GV_PROP_NAME},
@@ -63,7 +57,17 @@ static const struct column {
     {"retired_pages.pending", "", GV_PROP_RETIREMENT_PENDING},
 };
 
-static void read_cell(const struct column *column, const char *cell, gv_device *device,
+const gv_smi_column *gv_smi_column_named(gv_span name)
+{
+    for (size_t i = 0; i < GV_COUNT(columns); i++) {
+        if ((size_t)(name.end - name.at) == strlen(columns[i].name) &&
+            gv_string_starts_with(name.at, columns[i].name))
+            return &columns[i];
+    }
+    return NULL;
+}
+
+void gv_smi_read_cell(const gv_smi_column *column, const char *cell, gv_device *device,
                       gv_findings *notes)
 {
     gv_property_kind kind = gv_properties[column->id].kind;
@@ -85,7 +89,7 @@ static void read_cell(const struct column *column, const char *cell, gv_device *
 }
 
 /* With --loop each GPU comes again and again. Its first row counts. */
-static gv_status add_row(gv_inventory *inventory, const gv_device *row)
+gv_status gv_smi_add_row(gv_inventory *inventory, const gv_device *row)
 {
     gv_device *device;
     for (size_t i = 0; i < inventory->count; i++) {
@@ -100,14 +104,14 @@ static gv_status add_row(gv_inventory *inventory, const gv_device *row)
     return GV_OK;
 }
 
-static int find_column(const gv_csv *csv, const struct column *column)
+static int find_column(const gv_csv *csv, const gv_smi_column *column)
 {
     char names[128];
     snprintf(names, sizeof names, "%s|%s %s", column->name, column->name, column->unit);
     return gv_csv_column(csv, names);
 }
 
-static gv_status read_table(const char *text, const struct column *key, gv_inventory *inventory)
+static gv_status read_table(const char *text, const gv_smi_column *key, gv_inventory *inventory)
 {
     char names[128];
     int positions[GV_COUNT(columns)];
@@ -123,17 +127,18 @@ static gv_status read_table(const char *text, const struct column *key, gv_inven
         int whole = csv.row.count - (csv.row.count < csv.header.count && !*csv.at);
         for (size_t i = 0; i < GV_COUNT(columns); i++) {
             if (positions[i] != GV_CSV_ABSENT && positions[i] < whole)
-                read_cell(&columns[i], gv_csv_cell(&csv, positions[i]), &row, &inventory->findings);
+                gv_smi_read_cell(&columns[i], gv_csv_cell(&csv, positions[i]), &row,
+                                 &inventory->findings);
         }
         if (gv_device_is_credible(&row) && (csv.row.count > 1 || csv.header.count == 1))
-            GV_TRY(add_row(inventory, &row));
+            GV_TRY(gv_smi_add_row(inventory, &row));
         else if (inventory->count > 0)
             break; /* the prose after the table */
     }
     return GV_OK;
 }
 
-static const struct column *heading_at(const char *at)
+static const gv_smi_column *heading_at(const char *at)
 {
     int first = tolower((unsigned char)*at);
     for (size_t i = 0; i < GV_COUNT(columns); i++) {
@@ -150,7 +155,7 @@ static const struct column *heading_at(const char *at)
 }
 
 /* The first heading that we know. The command that asked for the columns is not their header. */
-static const char *find_heading(gv_span line, const struct column **column)
+static const char *find_heading(gv_span line, const gv_smi_column **column)
 {
     bool has_separator = strcspn(line.at, ",;\t\n") < (size_t)(line.end - line.at);
     if (line.end - line.at > GV_CSV_MAX_ROW_BYTES || (!has_separator && line.end - line.at > 32))
@@ -185,71 +190,6 @@ static void copy_table(gv_span header, const char *heading, gv_text *out)
     }
 }
 
-static bool is_driver_version(gv_span cell)
-{
-    return strspn(cell.at, "0123456789") == 3 && cell.at[3] == '.' &&
-           cell.at + strspn(cell.at, "0123456789.") >= cell.end;
-}
-
-/* Without a header, a cell counts only if its shape says what it is. False for prose. */
-static bool guess_cell(gv_span cell, gv_device *row)
-{
-    char text[GV_DEVICE_TEXT_CAPACITY];
-    gv_pci_address address;
-    gv_span_copy(cell, text, sizeof text);
-    cell = gv_span_of(text);
-    double bytes = gv_string_ends_with(text, "MiB") ? gv_scan_value(cell, GV_KIND_BYTES) : NAN;
-    if (gv_property_allows(GV_PROP_BOARD_MEMORY_BYTES, bytes) &&
-        !(bytes < gv_device_number(row, GV_PROP_BOARD_MEMORY_BYTES)))
-        gv_device_set(row, GV_PROP_BOARD_MEMORY_BYTES, bytes);
-    else if (gv_pci_address_parse(text, &address))
-        gv_device_set_text(row, GV_PROP_PCI_ADDRESS, text);
-    else if (gv_string_starts_with(text, "GPU-"))
-        gv_device_set_text(row, GV_PROP_UUID, text);
-    else if (is_driver_version(cell))
-        gv_device_set_text(row, GV_PROP_DRIVER_VERSION, text);
-    else if (strchr(text, '.') && gv_capability_find(gv_cc_parse(text)))
-        gv_device_set(row, GV_PROP_CC, gv_cc_parse(text));
-    return isdigit((unsigned char)*text) || *text == '[' || !strchr(text, ' ');
-}
-
-static bool guess_row(gv_span line, gv_device *row)
-{
-    char name[GV_DEVICE_TEXT_CAPACITY];
-    *row = (gv_device){0};
-    for (gv_span cell = {line.at, line.at}; cell.end < line.end; cell.at = cell.end + 1) {
-        cell.end = cell.at + strcspn(cell.at, ",;\t\n");
-        const char *product = gv_find_product_name(cell);
-        if (product && !gv_device_has(row, GV_PROP_NAME)) {
-            gv_span_copy(gv_span_trim((gv_span){product, cell.end}), name, sizeof name);
-            gv_device_set_text(row, GV_PROP_NAME, name);
-        } else if (!guess_cell(gv_span_trim(cell), row) && gv_device_has(row, GV_PROP_NAME)) {
-            return false;
-        }
-    }
-    return gv_device_has(row, GV_PROP_NAME) &&
-           (gv_device_has(row, GV_PROP_BOARD_MEMORY_BYTES) || gv_device_has(row, GV_PROP_CC) ||
-            gv_device_has(row, GV_PROP_DRIVER_VERSION) || gv_device_has(row, GV_PROP_UUID) ||
-            gv_device_has(row, GV_PROP_PCI_ADDRESS));
-}
-
-static gv_status read_without_header(const char *text, gv_inventory *inventory)
-{
-    for (gv_span line = gv_line_at(text);; line = gv_line_at(line.end + 1)) {
-        gv_device row;
-        if (line.at + strcspn(line.at, ",;\t\n") < line.end && gv_find_product_name(line) &&
-            guess_row(line, &row))
-            GV_TRY(add_row(inventory, &row));
-        if (!*line.end)
-            break;
-    }
-    if (inventory->count > 0)
-        gv_findings_add(&inventory->findings, GV_SEVERITY_NOTE, "no-csv-header",
-                        "the CSV has no header, so each value was recognised by its shape, and "
-                        "the largest size is taken for the memory");
-    return GV_OK;
-}
-
 gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory)
 {
     enum { MOST_TRIES = 4 };
@@ -257,7 +197,7 @@ gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory)
     gv_span line = gv_line_at(text);
     inventory->format = "nvidia-smi-csv";
     for (int tries = 0; *line.end && tries < MOST_TRIES; line = gv_line_at(line.end + 1)) {
-        const struct column *column;
+        const gv_smi_column *column;
         const char *heading = find_heading(line, &column);
         if (!heading)
             continue;
@@ -271,5 +211,5 @@ gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory)
             return status;
         tries++;
     }
-    return read_without_header(text, inventory);
+    return gv_read_smi_rows(text, inventory);
 }

@@ -123,13 +123,15 @@ static void read_ecc_cell(const table *rows, gv_span cell)
         store(rows, GV_PROP_ECC_ENABLED, !isnan(errors));
 }
 
-static gv_status start_device(table *rows, gv_span cell, gv_pci_address address)
+static gv_status start_device(table *rows, gv_span cell)
 {
+    gv_pci_address address;
     GV_TRY(gv_inventory_add(rows->inventory, &rows->device));
     rows->since_address = 0;
     rows->since_memory = -1;
     read_name_cell(rows, rows->before);
-    gv_device_set_text(rows->device, GV_PROP_PCI_ADDRESS, gv_pci_address_format(address).text);
+    if (gv_pci_address_parse(cell.at, &address))
+        gv_device_set_text(rows->device, GV_PROP_PCI_ADDRESS, gv_pci_address_format(address).text);
     take_word(&cell);
     store(rows, GV_PROP_DISPLAY_ACTIVE, gv_scan_value(cell, GV_KIND_FLAG));
     return GV_OK;
@@ -140,8 +142,8 @@ static gv_status read_cell(table *rows, gv_span cell)
     gv_pci_address address;
     gv_span before = rows->before;
     if (before.at < before.end && isdigit((unsigned char)*before.at) && gv_span_find(before, " ") &&
-        gv_pci_address_parse(cell.at, &address))
-        return start_device(rows, cell, address);
+        (gv_pci_address_parse(cell.at, &address) || gv_span_find(before, GV_JETSON_MARK)))
+        return start_device(rows, cell);
     /* Log prefixes add cells of their own, so a device's rows end only at the rule below them. */
     if (!rows->device || gv_span_find(cell, "+---")) {
         rows->device = NULL;

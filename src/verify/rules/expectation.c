@@ -1,143 +1,80 @@
-/* --expect: is this what was paid for? Names compare by whole words, so A10 is not A100. */
+/* --expect: is this what was paid for? */
+#include "facts/description.h"
 #include "verify/rules/rules.h"
 #include "verify/rules/traits.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_EXPECTATION_BYTES = 120 };
 
-/* A name as lower-case letters and digits, and where its words begin. */
-typedef struct words {
-    char letters[GV_DEVICE_TEXT_CAPACITY];
-    size_t starts[GV_DEVICE_TEXT_CAPACITY]; /* one more than there are words */
-    size_t count;
-} words;
+/* A Jetson's firmware keeps up to this share of the memory. */
+static const double jetson_reserve = 0.2;
 
-static words split(const char *text)
+/* The driver gives every Jetson its chip's name, so only the memory tells the modules apart. */
+static bool may_be_module(const gv_case *gpu, const gv_model *row)
 {
-    words split = {0};
-    size_t length = 0;
-    for (bool inside = false; *text && length + 1 < sizeof split.letters; text++) {
-        bool is_letter = isascii(*text) && isalnum((unsigned char)*text);
-        if (is_letter && !inside)
-            split.starts[split.count++] = length;
-        if (is_letter)
-            split.letters[length++] = (char)tolower((unsigned char)*text);
-        inside = is_letter;
-    }
-    split.starts[split.count] = length;
-    return split;
-}
-
-/* Whether one word, or several in a row, spell `run`: "rtx4090" is in "RTX 4090". */
-static bool has_run(const words *name, const char *run)
-{
-    const size_t length = strlen(run);
-    for (size_t first = 0; first < name->count; first++) {
-        for (size_t end = first + 1; end <= name->count; end++) {
-            if (name->starts[end] - name->starts[first] == length &&
-                memcmp(name->letters + name->starts[first], run, length) == 0)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool has_any(const words *name, const char *const *runs)
-{
-    while (*runs && !has_run(name, *runs))
-        runs++;
-    return *runs != NULL;
-}
-
-/* Since Hopper the driver's name of an SXM board no longer says so. */
-static bool is_socket(const gv_case *gpu, const words *name, const char *run)
-{
-    static const char *const sockets[] = {"sxm", "sxm2", "sxm3", "sxm4", "sxm5", "sxm6", NULL};
-    static const char *const cards[] = {"pcie", "nvl", "cnx", "gh200", "gb200", "gb300", NULL};
-    const double cc = gpu->model ? gpu->model->cc : 0;
-    if (has_any(name, sockets))
-        return strcmp(run, "sxm") == 0;
-    return cc >= 90 && cc < 110 && !has_any(name, cards) &&
-           (strcmp(run, "sxm") == 0 || strcmp(run, cc == 90 ? "sxm5" : "sxm6") == 0);
-}
-
-static bool is_memory_size(const gv_case *gpu, const char *run)
-{
-    char *unit;
-    double nominal = (double)strtoul(run, &unit, 10) * GV_GIB;
-    return (!strcmp(unit, "gb") || !strcmp(unit, "gib") || !strcmp(unit, "g")) &&
-           gv_memory_is_nominally(gv_case_claim(gpu, GV_PROP_MEMORY_BYTES), nominal);
-}
-
-static bool describes(const gv_case *gpu, const words *name, const char *run)
-{
-    static const char *const filler[] = {"nvidia", "geforce", "tesla", "gpu"};
-    const char *partition = gv_json_get_text(json_object_get(gpu->entry, "partition"), "kind", "");
-    for (size_t i = 0; i < GV_COUNT(filler); i++) {
-        if (strcmp(run, filler[i]) == 0)
-            return true;
-    }
-    return has_run(name, run) || is_socket(gpu, name, run) || is_memory_size(gpu, run) ||
-           strcmp(run, partition) == 0 ||
-           (gpu->model &&
-            (!strcasecmp(run, gpu->model->chip) || !strcasecmp(run, gpu->model->memory_type)));
-}
-
-/* Copies the first word that nothing describes, alone or joined to its neighbours ("80 GB"). */
-static bool find_unmet_word(const gv_case *gpu, const words *wanted, const words *name, char *run)
-{
-    for (size_t first = 0, end; first < wanted->count; first = end) {
-        for (end = wanted->count; end > first; end--) {
-            gv_string_copy(run, wanted->starts[end] - wanted->starts[first] + 1,
-                           wanted->letters + wanted->starts[first]);
-            if (describes(gpu, name, run))
-                break;
-        }
-        if (end == first)
+    const double memory = gv_case_claim(gpu, GV_PROP_MEMORY_BYTES);
+    if (!gpu->model || row->kind != GV_MODEL_JETSON || row->cc != gpu->model->cc)
+        return false;
+    for (int i = 0; i < row->memory_mib.count; i++) {
+        const double nominal = (double)row->memory_mib.items[i] * GV_MIB;
+        if (memory <= nominal && memory >= (1 - jetson_reserve) * nominal)
             return true;
     }
     return false;
 }
 
-/* An RTX 4090 Laptop GPU has every word of "rtx 4090" and is another chip. */
-static const char *unasked_variant(const words *wanted, const words *name)
+static gv_misfit compare(const gv_case *gpu, const gv_words *wanted)
 {
-    static const char *const variants[] = {"laptop", "mobile", "embedded", "ti",
-                                           "super",  "d",      "se"};
-    bool names_a_model = strpbrk(wanted->letters, "0123456789") != NULL;
-    for (size_t i = 0; i < GV_COUNT(variants) && names_a_model; i++) {
-        /* It may be glued to the number, as in "3080ti". */
-        const char *asked = strstr(strpbrk(wanted->letters, "0123456789"), variants[i]);
-        if (has_run(name, variants[i]) && !asked)
-            return variants[i];
+    const gv_catalog *catalog = gpu->judging->catalog;
+    gv_subject subject = {gv_case_name(gpu), gpu->model, gv_case_claim(gpu, GV_PROP_MEMORY_BYTES),
+                          gv_json_get_text(json_object_get(gpu->entry, "partition"), "kind", NULL)};
+    const gv_misfit misfit = gv_description_compare(wanted, &subject);
+    for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {
+        subject.name = row->name;
+        if (may_be_module(gpu, row) && !*gv_description_compare(wanted, &subject).word)
+            return (gv_misfit){0};
     }
-    return NULL;
+    return misfit;
 }
 
-static bool asks_for_slice(const words *wanted, const words *name)
+static bool asks_for_slice(const gv_words *wanted, const gv_words *name)
 {
-    static const char *const kinds[] = {"mig", "vgpu", "grid", NULL};
     bool names_profile = name->count > 1 &&
                          strchr("abcq", name->letters[name->starts[name->count] - 1]) &&
-                         has_run(wanted, name->letters + name->starts[name->count - 1]);
-    bool names_mig_profile = name->count > 2 && has_run(name, "mig") &&
-                             has_run(wanted, name->letters + name->starts[name->count - 2]);
-    return has_any(wanted, kinds) || names_profile || names_mig_profile;
+                         gv_words_have(wanted, name->letters + name->starts[name->count - 1]);
+    bool names_mig_profile = name->count > 2 && gv_words_have(name, "mig") &&
+                             gv_words_have(wanted, name->letters + name->starts[name->count - 2]);
+    return names_profile || names_mig_profile || gv_words_have(wanted, "mig") ||
+           gv_words_have(wanted, "vgpu") || gv_words_have(wanted, "grid");
 }
 
-/* A name that the catalogue lacks must not pass for a model that it has: if the expected text holds
- * one of its names, some such model must have this capability. */
-static bool borrows_a_name(const gv_case *gpu, const words *wanted)
+static bool describes_row(const gv_words *wanted, const gv_model *row)
+{
+    gv_misfit misfit =
+        gv_description_compare(wanted, &(gv_subject){.name = row->name, .model = row});
+    return !*misfit.word && !misfit.variant;
+}
+
+static bool has_chip_of(const gv_case *gpu, const gv_model *row)
+{
+    const double sm_count = gv_case_claim(gpu, GV_PROP_SM_COUNT);
+    return row->cc == gv_case_claim(gpu, GV_PROP_CC) &&
+           (!(sm_count < row->sm_count) || gpu->shared || row->kind == GV_MODEL_JETSON);
+}
+
+/* A name that the catalogue lacks must not pass for a model that it has: if the expected text means
+ * some of its rows, the chip must be that of one. */
+static bool borrows_a_name(const gv_case *gpu, const gv_words *wanted)
 {
     const gv_catalog *catalog = gpu->judging->catalog;
     bool listed = false;
     for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {
-        if (!has_run(wanted, row->key))
+        if (!gv_model_applies(row, 0) ||
+            !(describes_row(wanted, row) || gv_words_have(wanted, row->key)))
             continue;
-        if (row->cc == gv_case_claim(gpu, GV_PROP_CC))
+        if (has_chip_of(gpu, row))
             return false;
         listed = true;
     }
@@ -146,19 +83,19 @@ static bool borrows_a_name(const gv_case *gpu, const words *wanted)
 
 static void explain(const gv_case *gpu, gv_text *reason)
 {
-    const words wanted = split(gpu->judging->expected_name), name = split(gv_case_name(gpu));
-    const char *variant = unasked_variant(&wanted, &name);
-    char word[GV_DEVICE_TEXT_CAPACITY];
+    const gv_words wanted = gv_words_split(gpu->judging->expected_name);
+    const gv_words name = gv_words_split(gv_case_name(gpu));
+    const gv_misfit misfit = compare(gpu, &wanted);
     if (name.count == 0)
         gv_text_add(reason, "the report does not name it");
-    else if (find_unmet_word(gpu, &wanted, &name, word))
-        gv_text_printf(reason, "\"%s\" does not describe it", word);
-    else if (variant)
-        gv_text_printf(reason, "the \"%s\" variant is another product", variant);
+    else if (*misfit.word)
+        gv_text_printf(reason, "\"%s\" does not describe it", misfit.word);
+    else if (misfit.variant)
+        gv_text_printf(reason, "the \"%s\" variant is another product", misfit.variant);
     else if (gpu->identity == GV_IDENTITY_MISMATCH)
         gv_text_add(reason, "it has that name, but is not what its name says");
     else if (gpu->identity == GV_IDENTITY_UNKNOWN && borrows_a_name(gpu, &wanted))
-        gv_text_add(reason, "that model has another capability");
+        gv_text_add(reason, "that model has another capability, or more SMs");
     else if (gpu->identity == GV_IDENTITY_PARTITION && !asks_for_slice(&wanted, &name))
         gv_text_add(reason, "it is only a slice; add \"MIG\" or \"vGPU\" if that is what was sold");
     else if (gpu->identity != GV_IDENTITY_PARTITION && gpu->shared && gpu->model &&
@@ -168,12 +105,41 @@ static void explain(const gv_case *gpu, gv_text *reason)
         gv_text_add(reason, "it has that name, but not the memory");
 }
 
+/* "GeForce RTX 4060 ..." may end in "Ti" or in "Laptop GPU". True if that decides the answer. */
+static bool hangs_on_lost_words(const gv_case *gpu)
+{
+    const gv_catalog *catalog = gpu->judging->catalog;
+    const char *name = gv_case_name(gpu);
+    if (!gv_string_ends_with(name, "..."))
+        return false;
+    const gv_words wanted = gv_words_split(gpu->judging->expected_name);
+    const gv_words shown =
+        gv_words_split(name + (gv_string_starts_with(name, "NVIDIA ") ? strlen("NVIDIA ") : 0));
+    bool may_be = false, may_not_be = *compare(gpu, &wanted).word != '\0';
+    for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {
+        if (!gv_string_starts_with(gv_words_split(row->name).letters, shown.letters))
+            continue;
+        bool fits = describes_row(&wanted, row);
+        may_be |= fits;
+        may_not_be |= !fits;
+    }
+    return may_be && may_not_be;
+}
+
 void gv_rule_expectation(gv_case *gpu)
 {
     const char *expected = gpu->judging->expected_name;
     gv_text reason = {0};
     if (!expected)
         return;
+    if (hangs_on_lost_words(gpu)) {
+        gpu->left_open = true;
+        gv_finding_fix(gv_case_note(gpu, "expect-open",
+                                    "its name is cut short, so it may or may not be the \"%s\"",
+                                    expected),
+                       "nvidia-smi -q");
+        return;
+    }
     explain(gpu, &reason);
     bool met = reason.length == 0 && !reason.failed;
     gv_finding *finding =
@@ -189,11 +155,23 @@ void gv_rule_expectation(gv_case *gpu)
     gv_text_free(&reason);
 }
 
+/* "8x H100" and "8xH100", as providers list their machines. */
+static bool starts_with_count(const char *text)
+{
+    const size_t digits = strspn(text, "0123456789");
+    const char *times = text + digits + strspn(text + digits, " ");
+    return digits >= 1 && digits <= 2 &&
+           (tolower((unsigned char)*times) == 'x' || gv_string_starts_with(times, "\u00D7"));
+}
+
 gv_status gv_expectation_check(const char *expected_name)
 {
     if (strlen(expected_name) > MAX_EXPECTATION_BYTES)
         return gv_fail(GV_ERROR_ARGUMENT, "--expect takes at most %d bytes", MAX_EXPECTATION_BYTES);
-    if (split(expected_name).count == 0)
+    if (starts_with_count(expected_name))
+        return gv_fail(GV_ERROR_ARGUMENT,
+                       "--expect takes the model alone; give the number with --expect-count");
+    if (gv_words_split(expected_name).count == 0)
         return gv_fail(GV_ERROR_ARGUMENT, "--expect needs a model's name, as in \"rtx 4090\"");
     return GV_OK;
 }

@@ -44,7 +44,7 @@ static gv_traits claimed_traits(const gv_case *gpu)
 
 static const gv_model *next_variant(const gv_case *gpu, const gv_model *previous)
 {
-    return gv_catalog_next_named(gpu->judging->catalog, gv_case_name(gpu), previous);
+    return gv_catalog_next_variant(gpu->judging->catalog, gv_case_name(gpu), previous);
 }
 
 static bool fits(const gv_case *gpu, const gv_traits *traits, const gv_model *row)
@@ -197,10 +197,13 @@ static gv_finding *judge_name(gv_case *gpu, const gv_traits *traits)
     if (!gpu->model)
         return accuse(gpu, traits);
 
-    if (traits->cc || gv_catalog_has_pci_id(gpu->judging->catalog, traits->pci_id, NULL))
+    /* The id of another model with the same chip neither accuses nor confirms. */
+    if (traits->cc || gv_int_list_has(&gpu->model->pci_ids, traits->pci_id))
         gpu->identity = GV_IDENTITY_CONSISTENT;
     gv_finding *mismatch = judge_memory_size(gpu, traits);
-    if (gpu->identity == GV_IDENTITY_UNKNOWN)
+    if (gpu->short_of_memory && !mismatch)
+        gpu->identity = GV_IDENTITY_UNKNOWN;
+    else if (gpu->identity == GV_IDENTITY_UNKNOWN)
         leave_unknown(gpu, "nothing in the report can confirm its name", better_report);
     return mismatch;
 }

@@ -6,21 +6,6 @@
 
 enum { MAX_LIKELY_MODELS = 5, MAX_LIKELY_CHIPS = 3 };
 
-bool gv_memory_is_nominally(double memory_bytes, double nominal_bytes)
-{
-    /* ECC takes up to an eighth, and the driver a little more. */
-    return memory_bytes >= 0.86 * nominal_bytes && memory_bytes <= 1.03 * nominal_bytes;
-}
-
-bool gv_model_has_memory(const gv_model *model, double memory_bytes)
-{
-    for (int i = 0; i < model->memory_mib.count; i++) {
-        if (gv_memory_is_nominally(memory_bytes, (double)model->memory_mib.items[i] * GV_MIB))
-            return true;
-    }
-    return false;
-}
-
 bool gv_catalog_has_pci_id(const gv_catalog *catalog, int pci_id, const char *chip)
 {
     for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {

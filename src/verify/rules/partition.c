@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const gv_model *first_named(const gv_case *gpu, const char *name)
@@ -42,19 +43,63 @@ static const gv_model *board_behind_geforce_name(const gv_case *gpu, const gv_tr
     return NULL;
 }
 
-/* `end` is where the slice's part of the name begins. */
-static const gv_model *board_named(const gv_case *gpu, const char *end)
+/* The vGPU software has names of its own for these boards. */
+static const struct {
+    const char *key, *board;
+} vgpu_boards[] = {
+    {"p100", "Tesla P100-PCIE-16GB"},
+    {"p100c", "Tesla P100-PCIE-12GB"},
+    {"p100x", "Tesla P100-SXM2-16GB"},
+    {"v100", "Tesla V100-PCIE-16GB"},
+    {"v100d", "Tesla V100-PCIE-32GB"},
+    {"v100x", "Tesla V100-SXM2-16GB"},
+    {"v100dx", "Tesla V100-SXM2-32GB"},
+    {"v100s", "Tesla V100S-PCIE-32GB"},
+    {"v100l", "Tesla V100-FHHL-16GB"},
+    {"rtx6000p", "Quadro RTX 6000"},
+    {"rtx8000p", "Quadro RTX 8000"},
+    {"a100", "A100-PCIE-40GB"},
+    {"a100x", "A100-SXM4-40GB"},
+    {"a100d", "A100 80GB PCIe"},
+    {"a100dx", "A100-SXM4-80GB"},
+    {"rtx5000ada", "RTX 5000 Ada Generation"},
+    {"rtx5880ada", "RTX 5880 Ada Generation"},
+    {"rtx6000ada", "RTX 6000 Ada Generation"},
+    {"h100", "H100 PCIe"},
+    {"h100l", "H100 NVL"},
+    {"h100xm", "H100 80GB HBM3"},
+    {"h800", "H800 PCIe"},
+    {"h800l", "H800 NVL"},
+    {"h800xm", "H800"},
+    {"h200x", "H200"},
+    {"rtxpro6000blackwelldc", "RTX PRO 6000 Blackwell Server Edition"},
+};
+
+/* The sizes come last: "RTX6000-Ada-48Q", "A100-2-10C". */
+static const char *start_of_profile(const char *name)
 {
-    static const char *const brands[] = {"", "Tesla ", "Quadro "};
+    const char *dash = strchrnul(name, '-');
+    while (*dash && !isdigit((unsigned char)dash[1]))
+        dash = strchrnul(dash + 1, '-');
+    return dash;
+}
+
+/* `end` is where the slice's part of the name begins. */
+static const gv_model *board_named(const gv_case *gpu, const char *end, bool is_profile)
+{
+    static const char *const brands[] = {"", "tesla", "quadro"};
     const char *name = gv_case_name(gpu);
     const gv_model *board = NULL;
-    if (gv_string_starts_with(name, "GRID ") && end > name + strlen("GRID "))
-        name += strlen("GRID ");
+    char text[GV_DEVICE_TEXT_CAPACITY], key[GV_MODEL_NAME_CAPACITY];
+    gv_string_copy(text, (size_t)(end - name) + 1, name);
+    gv_model_key(text + (gv_string_starts_with(text, "GRID ") ? strlen("GRID ") : 0), key);
+    for (size_t i = 0; is_profile && i < GV_COUNT(vgpu_boards); i++) {
+        if (strcmp(key, vgpu_boards[i].key) == 0)
+            return first_named(gpu, vgpu_boards[i].board);
+    }
     for (size_t i = 0; i < GV_COUNT(brands) && !board; i++) {
-        gv_text full = {0};
-        gv_text_printf(&full, "%s%.*s", brands[i], (int)(end - name), name);
-        board = first_named(gpu, gv_text_string(&full));
-        gv_text_free(&full);
+        snprintf(text, sizeof text, "%s%s", brands[i], key);
+        board = first_named(gpu, text);
     }
     return board;
 }
@@ -88,32 +133,40 @@ static void add_share(gv_case *gpu, const gv_traits *traits, gv_finding *finding
     }
 }
 
+/* nvidia-smi describes the whole board, and a program only its slice. */
+static bool shows_whole_board(const gv_case *gpu, const gv_traits *traits)
+{
+    return !traits->sm_count &&
+           traits->memory_bytes == gv_case_claim(gpu, GV_PROP_BOARD_MEMORY_BYTES);
+}
+
 bool gv_rule_partition(gv_case *gpu, const gv_traits *traits)
 {
-    const char *name = gv_case_name(gpu), *end = strstr(name, " MIG ");
+    const char *name = gv_case_name(gpu), *slice = strstr(name, " MIG ");
     const gv_model *disguised = board_behind_geforce_name(gpu, traits);
-    bool mig = end || gv_device_flag(&gpu->claims, GV_PROP_MIG_ENABLED);
-    bool profile = !end && is_vgpu_profile(name) && !first_named(gpu, name);
+    bool mig = slice || gv_device_flag(&gpu->claims, GV_PROP_MIG_ENABLED);
+    bool profile = !slice && is_vgpu_profile(name) && !first_named(gpu, name);
     if (!mig && !profile && !disguised &&
         gv_case_claim(gpu, GV_PROP_VIRTUALIZATION) != GV_VIRTUALIZATION_VGPU)
         return false;
 
-    end = end ? end : profile ? strchrnul(name, '-') : strchr(name, '\0');
+    const char *end = slice ? slice : profile ? start_of_profile(name) : strchr(name, '\0');
+    const char *kind = mig ? "a MIG slice" : "a virtual share";
     const gv_model *board = board_with_id(gpu->judging->catalog, traits->pci_id);
-    const gv_model *named = disguised ? disguised : board_named(gpu, end);
-    bool is_believable = !named || !traits->cc || named->cc == traits->cc;
+    const gv_model *named = disguised ? disguised : board_named(gpu, end, profile);
     gpu->identity = GV_IDENTITY_PARTITION;
     gpu->model = board ? board : named;
     gv_json_set_text(gv_json_child_object(gpu->entry, "partition"), "kind", mig ? "mig" : "vgpu");
-    gv_finding *finding =
-        is_believable || !strstr(name, " MIG ")
-            ? gv_case_note(gpu, "identity-partition", "it is %s of %s, not a whole GPU",
-                           mig ? "a MIG slice" : "a virtual share",
-                           gpu->model ? gpu->model->name : "a larger board")
-            : gv_case_mismatch(gpu, "identity-mismatch",
-                               "it is a MIG slice of capability %s, but every %s has %s",
-                               gv_cc_format(traits->cc).text, named->name,
-                               gv_cc_format(named->cc).text);
-    add_share(gpu, traits, finding);
+    if ((slice || profile) && named && gv_capability_find(traits->cc) && named->cc != traits->cc)
+        gv_case_mismatch(gpu, "identity-mismatch", "it is %s of capability %s, but every %s has %s",
+                         kind, gv_cc_format(traits->cc).text, named->name,
+                         gv_cc_format(named->cc).text);
+    else if (mig && !slice && !profile && shows_whole_board(gpu, traits))
+        gv_case_note(gpu, "identity-partition",
+                     "it is in MIG mode, so a program gets only a slice");
+    else
+        add_share(gpu, traits,
+                  gv_case_note(gpu, "identity-partition", "it is %s of %s, not a whole GPU", kind,
+                               gpu->model ? gpu->model->name : "a larger board"));
     return true;
 }

@@ -10,10 +10,6 @@ typedef struct gv_traits {
     double memory_bytes, bus_bits, clock_mhz, l2_bytes, bandwidth_gbs;
 } gv_traits;
 
-/* Whether a device that reports so much can have one of the row's nominal sizes. */
-bool gv_model_has_memory(const gv_model *model, double memory_bytes);
-bool gv_memory_is_nominally(double memory_bytes, double nominal_bytes);
-
 /* Whether the catalogue lists the id for that chip, or for any if `chip` is NULL. */
 bool gv_catalog_has_pci_id(const gv_catalog *catalog, int pci_id, const char *chip);
 
