@@ -5,8 +5,11 @@
 
 #include <hwloc.h>
 #include <math.h>
+#include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static gv_host host;
@@ -25,10 +28,40 @@ static int count_reachable(hwloc_topology_t topology, hwloc_const_cpuset_t allow
     return count;
 }
 
+/* Under OMP_PROC_BIND or OMP_PLACES, OpenMP narrows the first thread's affinity to one place
+ * before main() begins. Only its list of places still knows the other CPUs. */
+static cpu_set_t cpus_of_openmp_places(void)
+{
+    cpu_set_t cpus;
+    int ids[CPU_SETSIZE];
+    CPU_ZERO(&cpus);
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE)
+            continue;
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < count; i++)
+            CPU_SET((size_t)ids[i], &cpus);
+    }
+    return cpus;
+}
+
+void gv_host_unbind_thread(void)
+{
+    cpu_set_t cpus = cpus_of_openmp_places();
+    if (CPU_COUNT(&cpus) > 0)
+        sched_setaffinity(0, sizeof cpus, &cpus);
+}
+
 static void read_topology(hwloc_topology_t topology, hwloc_cpuset_t allowed)
 {
     if (hwloc_get_cpubind(topology, allowed, HWLOC_CPUBIND_PROCESS) != 0)
         hwloc_bitmap_copy(allowed, hwloc_topology_get_allowed_cpuset(topology));
+    cpu_set_t placed = cpus_of_openmp_places();
+    for (unsigned cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (CPU_ISSET(cpu, &placed))
+            hwloc_bitmap_set(allowed, cpu);
+    }
     host.logical_cpus = count_reachable(topology, allowed, HWLOC_OBJ_PU, NULL);
     host.physical_cores = count_reachable(topology, allowed, HWLOC_OBJ_CORE, NULL);
     if (count_reachable(topology, allowed, HWLOC_OBJ_L3CACHE, &host.cache_bytes) == 0)
@@ -58,7 +91,9 @@ static void look_up_host(void)
         host.physical_cores = host.logical_cpus;
     host.cpu_quota = gv_cgroup_cpu_quota("");
     /* Rounded down: a team that outruns its quota is stalled as a whole. */
-    host.threads = (int)fmax(1, fmin(host.physical_cores, floor(host.cpu_quota)));
+    double limit = fmin(floor(host.cpu_quota), GV_MIN(omp_get_thread_limit(), GV_MAX_THREADS));
+    host.most_threads = (int)fmax(1, fmin(host.logical_cpus, limit));
+    host.threads = GV_MIN(host.physical_cores, host.most_threads);
 }
 
 const gv_host *gv_host_get(void)
@@ -67,12 +102,19 @@ const gv_host *gv_host_get(void)
     return &host;
 }
 
+static double limit_of(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
+}
+
 size_t gv_host_available_memory(void)
 {
     double kibibytes = gv_cgroup_read_field("/proc/meminfo", "MemAvailable:");
     double bytes = isnan(kibibytes)
                        ? (double)sysconf(_SC_AVPHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)
                        : 1024 * kibibytes;
+    bytes = fmin(bytes, fmin(limit_of(RLIMIT_AS), limit_of(RLIMIT_DATA)));
     return (size_t)fmin(bytes, gv_cgroup_free_memory(""));
 }
 

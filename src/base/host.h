@@ -10,7 +10,8 @@ typedef struct gv_host {
     int logical_cpus;   /* in our affinity mask */
     int physical_cores; /* that hold those CPUs */
     double cpu_quota;   /* in CPUs; infinite without one */
-    int threads;        /* the default: physical cores, within the quota */
+    int most_threads;   /* logical CPUs, within the quota and OMP_THREAD_LIMIT */
+    int threads;        /* the default: physical cores, within those too */
     size_t cache_bytes; /* all last-level caches that we can reach; 0 if unknown */
     char cpu_name[80];
 } gv_host;
@@ -18,7 +19,11 @@ typedef struct gv_host {
 /* Looked up once. */
 const gv_host *gv_host_get(void);
 
-/* What can be allocated now without swapping or passing the cgroup's limit. */
+/* Frees this thread from the one place that OMP_PROC_BIND gave it, which every thread and process
+ * that it starts would inherit. */
+void gv_host_unbind_thread(void);
+
+/* What can be allocated now without swapping, within the cgroup's limit and ulimit's. */
 size_t gv_host_available_memory(void);
 
 /* 0 becomes the default; a count outside 0 to GV_MAX_THREADS is refused. */

@@ -1,4 +1,5 @@
 /* Picks the command, runs it, and turns its outcome into a message and an exit status. */
+#include "base/host.h"
 #include "base/interrupt.h"
 #include "base/nearest.h"
 #include "base/shortage.h"
@@ -119,6 +120,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL);
     gv_interrupt_catch();
+    gv_host_unbind_thread();
 
     cli_exit exit_status = CLI_EXIT_OK;
     spare_memory = malloc(SPARE_BYTES);

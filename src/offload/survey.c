@@ -3,7 +3,6 @@
 #include "base/host.h"
 #include "base/units.h"
 
-#include <math.h>
 #include <stdio.h>
 
 static const double share_of_budget = 0.1;
@@ -24,10 +23,9 @@ typedef struct survey {
 static int next_thread_count(int threads)
 {
     const gv_host *host = gv_host_get();
-    int most = (int)fmin(fmin(host->logical_cpus, floor(host->cpu_quota)), GV_MAX_THREADS);
     if (threads < host->threads)
         return GV_MIN(2 * threads, host->threads);
-    return threads < most ? most : 0;
+    return threads < host->most_threads ? host->most_threads : 0;
 }
 
 /* The best count grows with the size, so the search starts one step below the last winner. */

@@ -1,6 +1,7 @@
 /* `gpuvet check` as a user runs it, on good, bad, busy and absent GPUs. */
 #include "support/test.h"
 
+#include "base/host.h"
 #include "offload/smoke.h"
 #include "support/program.h"
 #include "support/scratch.h"
@@ -130,6 +131,23 @@ TEST(a_gpu_that_does_nothing_fails_the_smoke_test)
     unsetenv("STANDIN_DEVICES");
 }
 
+TEST(the_cpu_races_with_all_that_its_limits_allow_and_no_more)
+{
+    const char *survey = "STANDIN_DEVICES= gpuvet --budget 0.02 --json --max";
+    const program_result *run =
+        run_program("OMP_PLACES=threads gpuvet scaling upper --max 4K --budget 0.01 --json");
+    assert_int_equal(json_integer_value(json_at(run->json, "cpu/threads")), gv_host_get()->threads);
+    /* This one is counted in the worker. */
+    assert_int_equal(json_integer_value(json_at(run->json, "physical_cores")),
+                     gv_host_get()->threads);
+    run = run_program("OMP_THREAD_LIMIT=1 %s 4K", survey);
+    assert_int_equal(json_integer_value(json_at(run->json, "cpu/threads")), 1);
+#ifndef __SANITIZE_ADDRESS__ /* which needs terabytes of addresses */
+    run = run_program("ulimit -v 400000; %s 1G --threads 1", survey);
+    require(json_at(run->json, "races/1/points/0"), "%s", run->err);
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +158,7 @@ int main(void)
         cmocka_unit_test(with_no_hardware_it_says_so_once_and_measures_the_cpu),
         cmocka_unit_test(a_driver_that_crashes_costs_only_its_part),
         cmocka_unit_test(a_gpu_that_does_nothing_fails_the_smoke_test),
+        cmocka_unit_test(the_cpu_races_with_all_that_its_limits_allow_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
