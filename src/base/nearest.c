@@ -31,6 +31,10 @@ void gv_nearest_offer(gv_nearest *nearest, const char *name)
     if (typed_length > LONGEST_NAME || name_length > LONGEST_NAME)
         return;
     size_t distance = edit_distance(nearest->typed, typed_length, name, name_length);
+    /* "hanning" is hann, though it is fewer edits from hamming. */
+    if (name_length >= 4 && strncasecmp(nearest->typed, name, name_length) == 0 &&
+        !strchr(nearest->typed + name_length, '-'))
+        distance = GV_MIN(distance, 1);
     bool is_part = typed_length >= 3 && strcasestr(name, nearest->typed);
     if (distance > 1 + typed_length / 4 && !is_part)
         return;

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/output.h"
 #include "cli/spectrogram/batch.h"
 #include "cli/spectrogram/single.h"
 #include "cli/stft_options.h"
@@ -22,12 +23,6 @@ static const cli_format *format_by_extension(const char *path)
     return NULL;
 }
 
-static bool is_stream(const char *path)
-{
-    struct stat info;
-    return strcmp(path, "-") == 0 || (stat(path, &info) == 0 && !S_ISREG(info.st_mode));
-}
-
 static bool is_folder(const char *path)
 {
     struct stat info;
@@ -45,7 +40,7 @@ static gv_status choose_format(const cli_arguments *arguments, const cli_format 
     if (is_stated && *format != formats[choice])
         return gv_fail(GV_ERROR_ARGUMENT, "--format %s contradicts the name %s",
                        cli_text(arguments, OPTION_OUTPUT_FORMAT), output);
-    if (output && !named && !is_stated && !is_stream(output))
+    if (output && !named && !is_stated && !cli_output_is_in_place(output))
         return gv_fail(GV_ERROR_ARGUMENT, "%s must end in .npy, .csv or .png, or have a --format",
                        output);
     return GV_OK;
@@ -76,6 +71,9 @@ static gv_status check_places(const cli_arguments *arguments)
                                           "input; see gpuvet stft --help");
     if (cli_has(arguments, OPTION_OUT_DIR))
         return GV_OK;
+    if (!output && arguments->operand_count == 2 && format_by_extension(arguments->operands[1]))
+        return gv_fail(GV_ERROR_ARGUMENT, "the output goes after -o: -o %s",
+                       arguments->operands[1]);
     if (has_list || arguments->operand_count > 1 || is_folder(arguments->operands[0]))
         return gv_fail(GV_ERROR_ARGUMENT, "a folder or several files need --out-dir DIR");
     if (!output)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/shortage.h"
+#include "base/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -48,17 +49,42 @@ static gv_status follow_links(const char *path, gv_text *target)
     return gv_text_status(target);
 }
 
+/* The open file that `path` stands for, or -1. To replace the file behind it would cut off whoever
+ * opened it, and lose what `>>` was to keep. */
+static int descriptor_of(const char *path)
+{
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    uint64_t number;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    for (size_t i = 0; i < GV_COUNT(folders); i++) {
+        if (gv_string_starts_with(path, folders[i]) &&
+            gv_parse_count(path + strlen(folders[i]), &number) && number <= INT_MAX)
+            return (int)number;
+    }
+    return -1;
+}
+
+bool cli_output_is_in_place(const char *path)
+{
+    struct stat info;
+    return descriptor_of(path) >= 0 || (stat(path, &info) == 0 && !S_ISREG(info.st_mode));
+}
+
 gv_status cli_output_open(const char *path, cli_output *output)
 {
     struct stat old;
-    bool is_stdout = strcmp(path, "-") == 0, exists = !is_stdout && stat(path, &old) == 0;
-    *output = (cli_output){.fd = -1, .name = is_stdout ? "standard output" : path};
+    int given = descriptor_of(path);
+    *output = (cli_output){.fd = -1, .name = given == STDOUT_FILENO ? "standard output" : path};
 
-    if (is_stdout || (exists && !S_ISREG(old.st_mode))) {
+    if (cli_output_is_in_place(path)) {
         output->fd =
-            is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
+            given >= 0 ? fcntl(given, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
         return output->fd < 0 ? gv_fail_errno("cannot write %s", output->name) : GV_OK;
     }
+    bool exists = stat(path, &old) == 0;
     if (exists && access(path, W_OK) != 0)
         return gv_fail_errno("cannot write %s", path);
     GV_TRY(follow_links(path, &output->target));

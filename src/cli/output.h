@@ -11,7 +11,10 @@ typedef struct cli_output {
     gv_text temporary;
 } cli_output;
 
-/* "-" is stdout. That, a device and a pipe are written in place. `path` must outlive `output`. */
+/* "-" is stdout. That, /dev/fd/N and its like, a device and a pipe are written in place. */
+bool cli_output_is_in_place(const char *path);
+
+/* `path` must outlive `output`. */
 gv_status cli_output_open(const char *path, cli_output *output);
 gv_status cli_output_write(cli_output *output, const void *bytes, size_t length);
 

@@ -125,6 +125,8 @@ TEST(a_failure_names_its_cause_and_loses_nothing)
         {"gpuvet stft in.wav -o absent/a.npy", "cannot write absent/a.npy"},
         {"gpuvet stft old.npy -o old.npy --raw f32 --rate 1", "would replace the input"},
         {"gpuvet stft in.wav", "needs -o"},
+        {"gpuvet stft in.wav old.npy", "goes after -o: -o old.npy"},
+        {"gpuvet stft in.wav -o old.npy --window hanning", "did you mean hann?"},
         {"gpuvet stft in.wav in.wav -o old.npy", "need --out-dir"},
         {"gpuvet stft in.wav -o a.jpg", "must end in .npy, .csv or .png"},
         {"gpuvet stft in.wav -o old.npy --format csv", "contradicts"},
@@ -173,6 +175,29 @@ TEST(progress_shows_on_a_terminal_and_is_erased)
     close(terminal);
 }
 
+TEST(an_open_file_is_written_to_and_not_replaced)
+{
+    assert_runs("set -e; gpuvet stft in.wav -o a.npy; echo kept >b.npy\n"
+                "gpuvet stft in.wav -o /dev/stdout >>b.npy\n"
+                "gpuvet stft in.wav -o /dev/fd/5 5>>b.npy\n"
+                "echo kept | cat - a.npy a.npy | cmp - b.npy");
+}
+
+TEST(mel_bands_that_hold_no_bin_get_a_warning)
+{
+    const program_result *result =
+        run_in_scratch("gpuvet stft in.wav -o a.npy --size 128 --mel 128");
+    assert_exit(result, 0);
+    npy_file npy = npy_load(scratch_path("a.npy"));
+    size_t silent = 0;
+    for (size_t band = 0; band < npy.columns; band++)
+        silent += npy.data.values[band] == 0;
+    assert_true(silent > 0);
+    assert_int_equal(strtoul(result->err + strlen("gpuvet: warning: "), NULL, 10), silent);
+    free(npy.data.values);
+    assert_runs("gpuvet stft in.wav -o a.npy --size 400 --mel 128");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +209,8 @@ int main(void)
         cmocka_unit_test(a_failure_names_its_cause_and_loses_nothing),
         cmocka_unit_test(a_signal_ends_a_stalled_stream_and_loses_nothing),
         cmocka_unit_test(progress_shows_on_a_terminal_and_is_erased),
+        cmocka_unit_test(an_open_file_is_written_to_and_not_replaced),
+        cmocka_unit_test(mel_bands_that_hold_no_bin_get_a_warning),
     };
     audio_write_noise("in.wav", COUNT, SEED);
     scratch_text("old.npy", "precious");

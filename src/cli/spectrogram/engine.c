@@ -1,9 +1,29 @@
 #include "cli/spectrogram/engine.h"
 
+#include "cli/console.h"
+#include "workloads/stft/exact.h"
+
 typedef struct task {
     cli_engine *engine;
     cli_chunk *chunk;
 } task;
+
+static void warn_of_empty_bands(cli_engine *engine, const gv_stft_options *options)
+{
+    size_t empty = 0;
+    for (size_t band = 0; band < options->mels; band++) {
+        gv_mel_triangle triangle = gv_exact_mel_triangle(options, band);
+        empty += triangle.first_bin == triangle.end_bin;
+    }
+    if (empty == 0 || engine->has_warned)
+        return;
+    engine->has_warned = true;
+    if (engine->dispatcher->progress)
+        cli_progress_clear(engine->dispatcher->progress);
+    cli_message(
+        "warning: %zu of %zu mel bands will be empty at %.0f Hz; lower --mel or raise --size",
+        empty, options->mels, options->sample_rate);
+}
 
 static gv_status find_plan(cli_engine *engine, cli_placement placement, int rate, gv_stft **plan)
 {
@@ -23,6 +43,7 @@ static gv_status find_plan(cli_engine *engine, cli_placement placement, int rate
     options.device = placement.device;
     options.threads = placement.threads;
     GV_TRY(gv_stft_create(&options, plan));
+    warn_of_empty_bands(engine, &options);
 
     size_t oldest = engine->plans_made++ % CLI_ENGINE_RATES;
     gv_stft_destroy(engine->plans[oldest]);

@@ -17,6 +17,7 @@ typedef struct cli_engine {
     gv_stft *plans[CLI_ENGINE_RATES];
     int rates[CLI_ENGINE_RATES];
     size_t plans_made;
+    bool has_warned; /* of empty mel bands */
 } cli_engine;
 
 /* `io_seconds` and `share` are those of cli_work. */
