@@ -1,6 +1,7 @@
 #include "base/units.h"
 
 #include "base/format.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,8 +18,8 @@ static const unit byte_units[] = {
 };
 
 static const unit time_units[] = {
-    {"", 1},  {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3},
-    {"s", 1}, {"m", 60},    {"min", 60},  {"h", 3600},
+    {"", 1},     {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3},      {"s", 1},          {"m", 60},
+    {"min", 60}, {"h", 3600},  {"sec", 1},   {"\u00B5s", 1e-6}, {"\u03BCs", 1e-6},
 };
 
 static bool is_digit(char c)
@@ -107,7 +108,15 @@ bool gv_parse_bytes(const char *text, uint64_t *bytes)
 
 bool gv_parse_seconds(const char *text, double *seconds)
 {
-    return parse_with_unit(text, time_units, GV_COUNT(time_units), seconds);
+    double minutes;
+    if (parse_with_unit(text, time_units, GV_COUNT(time_units), seconds))
+        return true;
+    /* As the shell's `time` prints it. */
+    const char *rest = scan_number(text, &minutes);
+    if (!rest || *rest != 'm' || !parse_with_unit(rest + 1, &(unit){"s", 1}, 1, seconds))
+        return false;
+    *seconds += 60 * minutes;
+    return isfinite(*seconds);
 }
 
 static gv_label format(double number, const char *unit_name)
@@ -158,4 +167,20 @@ gv_label gv_format_seconds(double seconds)
     static const unit units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3},
                                  {"s", 1},     {"min", 60},  {"h", 3600}};
     return seconds == 0 ? format(0, "s") : format_scaled(seconds, units, GV_COUNT(units));
+}
+
+gv_label gv_format_noun(const char *plural, double count)
+{
+    static const char *const irregular[] = {"ss", "ies", "ices", "xes", "ches", "shes", "sses"};
+    gv_label noun, first;
+    gv_string_copy(noun.text, sizeof noun.text, plural);
+    size_t length = strcspn(noun.text, " /");
+    first = noun;
+    first.text[length] = '\0';
+    bool drops_s = count == 1 && length > 2 && first.text[length - 1] == 's';
+    for (size_t i = 0; i < GV_COUNT(irregular); i++)
+        drops_s = drops_s && !gv_string_ends_with(first.text, irregular[i]);
+    if (drops_s)
+        memmove(noun.text + length - 1, noun.text + length, strlen(noun.text + length) + 1);
+    return noun;
 }

@@ -6,7 +6,6 @@
 #include "cli/setup.h"
 #include "cli/source.h"
 #include "cli/vetting.h"
-#include "offload/recorded.h"
 
 static gv_status read_plan(const cli_arguments *arguments, cli_race_plan *plan)
 {
@@ -93,9 +92,7 @@ static gv_status examine(const cli_arguments *arguments, const cli_race_plan *pl
         return note_silence(silence, report);
     if (cli_has(arguments, OPTION_PASSIVE))
         return GV_OK;
-    GV_TRY(cli_check_races(arguments, plan, report));
-    return has_devices(report) ? GV_OK
-                               : gv_recorded_compare(json_object_get(report, "races"), report);
+    return cli_check_races(arguments, plan, report);
 }
 
 static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)

@@ -50,7 +50,10 @@ static double extrapolate(const gv_duel *a, const gv_duel *b)
     double least_cpu_growth = b->cpu.low - a->cpu.high, most_gpu_growth = b->gpu.high - a->gpu.low;
     if (!(least_cpu_growth > fmax(0, most_gpu_growth * drift)))
         return NAN;
-    double size = zero_of_lead(a, b, MEDIANS);
+    /* A GPU time that fell by chance will not go on falling. */
+    gv_duel before = *a;
+    before.gpu.seconds = fmin(a->gpu.seconds, b->gpu.seconds);
+    double size = zero_of_lead(&before, b, MEDIANS);
     return size <= farthest_extrapolation * b->size ? size : NAN;
 }
 

@@ -1,5 +1,6 @@
 #include "offload/sweep.h"
 
+#include "base/units.h"
 #include "offload/team.h"
 
 const char *gv_case_key(gv_case which)
@@ -93,8 +94,8 @@ gv_status gv_trial_compare(const gv_trial *trial, const void *expected, const ch
     const gv_workload *workload = trial->runner->workload;
     if (gv_workload_compare(workload, trial->size, expected, trial->out) == GV_OK)
         return GV_OK;
-    return gv_fail(GV_ERROR_INPUT, "%s at %zu %s: %s", who, trial->size, workload->unit,
-                   gv_last_error());
+    return gv_fail(GV_ERROR_INPUT, "%s at %zu %s: %s", who, trial->size,
+                   gv_format_noun(workload->unit, (double)trial->size).text, gv_last_error());
 }
 
 gv_status gv_trial_check(gv_trial *trial, const void *expected, const char *who)

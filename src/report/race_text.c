@@ -41,8 +41,8 @@ gv_label gv_race_size_label(const json_t *race, double size)
     char text[128];
     if (gv_race_counts_bytes(race))
         return gv_format_bytes(size);
-    snprintf(text, sizeof text, "%s %.64s", gv_unit_format(GV_UNIT_NUMBER, round(size)).text,
-             unit_of(race));
+    snprintf(text, sizeof text, "%s %s", gv_unit_format(GV_UNIT_NUMBER, round(size)).text,
+             gv_format_noun(unit_of(race), round(size)).text);
     return label_of(text);
 }
 
@@ -63,6 +63,12 @@ const json_t *gv_race_crossover(const json_t *race, gv_case which)
     return json_object_get(json_object_get(race, "crossovers"), gv_case_key(which));
 }
 
+/* Then only a stray sample can have left the answer open. */
+static bool is_far_behind(const json_t *found)
+{
+    return gv_json_get_number(found, "gpu_seconds") > 2 * gv_json_get_number(found, "cpu_seconds");
+}
+
 void gv_race_crossover_cell(json_t *table, const json_t *race, gv_case which, const char *gap)
 {
     const json_t *found = gv_race_crossover(race, which);
@@ -78,7 +84,7 @@ void gv_race_crossover_cell(json_t *table, const json_t *race, gv_case which, co
     if (strcmp(outcome, "always") == 0)
         gv_text_printf(&cell, "%sor less", gap);
     if (gv_json_get_bool(found, "near_tie"))
-        gv_text_printf(&cell, "%s(near tie)", gap);
+        gv_text_printf(&cell, "%s(%s)", gap, is_far_behind(found) ? "noisy" : "near tie");
     gv_page_cell(table, "%s", cell.failed ? "out of memory" : cell.data);
     gv_text_free(&cell);
 }

@@ -42,10 +42,10 @@ static void add_setting(gv_page *page, const json_t *report)
     bool quota =
         gv_json_get_number(cpu, "physical_cores") > gv_json_get_number(report, "physical_cores");
     gv_page_field(page, "CPU", "%s", gv_json_get_text(cpu, "name", "unknown"));
-    gv_page_field(page, "cores", "%s physical%s; %s hardware threads",
-                  number_at(report, "physical_cores").text,
-                  quota ? ", as the CPU quota allows no more" : "",
-                  number_at(cpu, "logical_cpus").text);
+    gv_page_field(
+        page, "cores", "%s physical%s; %s hardware %s", number_at(report, "physical_cores").text,
+        quota ? ", as the CPU quota allows no more" : "", number_at(cpu, "logical_cpus").text,
+        gv_format_noun("threads", gv_json_get_number(cpu, "logical_cpus")).text);
     gv_page_field(page, "a run", "%s, %s in and out, on the same buffers each time",
                   gv_race_size_label(report, gv_json_get_number(report, "size")).text,
                   gv_format_bytes(gv_json_get_number(report, "input_bytes") +
@@ -83,9 +83,9 @@ static void add_twice(gv_page *page, const json_t *claim)
                           : verdict_is(claim, "tie")
                               ? "not shown to be best: a tie, within the noise"
                               : "does not hold: it is not the best count";
-    gv_page_field(page, "twice the cores", "%s\n%s threads take %s, and %s take %s", verdict,
-                  number_at(claim, "threads").text, seconds_at(claim, "seconds").text,
-                  number_at(claim, "rival_threads").text, seconds_at(claim, "rival_seconds").text);
+    gv_page_field(page, "twice the cores", "%s\n%s on %s threads, against %s on %s", verdict,
+                  seconds_at(claim, "seconds").text, number_at(claim, "threads").text,
+                  seconds_at(claim, "rival_seconds").text, number_at(claim, "rival_threads").text);
 }
 
 static void draw_fit(json_t *chart, const json_t *report, gv_law law)

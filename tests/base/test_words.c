@@ -28,6 +28,9 @@ TEST(times_and_numbers_are_read_exactly)
     assert_true(gv_parse_seconds("5m", &value) && value == 300);
     assert_true(gv_parse_seconds("5ms", &value) && value == 5e-3);
     assert_true(gv_parse_seconds("1.5h", &value) && value == 5400);
+    assert_true(gv_parse_seconds("1m2.500s", &value) && value == 62.5);
+    assert_true(gv_parse_seconds("2 \u00B5s", &value) && value == 2e-6);
+    assert_false(gv_parse_seconds("1m2", &value));
     assert_true(gv_parse_number("0.1", &value) && value == 0.1);
     assert_true(gv_parse_number("3E+12", &value) && value == 3e12);
     assert_true(gv_parse_number("25e-2", &value) && value == 0.25);
@@ -180,6 +183,19 @@ TEST(a_slip_finds_its_name_and_another_word_finds_none)
     assert_string_equal(nearest_to(long_word), "nothing");
 }
 
+TEST(a_noun_agrees_with_its_count)
+{
+    static const char *const nouns[][2] = {{"frames", "frame"},
+                                           {"ops/byte", "op/byte"},
+                                           {"matrices", "matrices"},
+                                           {"ms", "ms"},
+                                           {"", ""}};
+    for (size_t i = 0; i < GV_COUNT(nouns); i++) {
+        assert_string_equal(gv_format_noun(nouns[i][0], 1).text, nouns[i][1]);
+        assert_string_equal(gv_format_noun(nouns[i][0], 2).text, nouns[i][0]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +211,7 @@ int main(void)
         cmocka_unit_test(copies_keep_whole_characters),
         cmocka_unit_test(a_shell_reads_a_quoted_word_back_unchanged),
         cmocka_unit_test(a_slip_finds_its_name_and_another_word_finds_none),
+        cmocka_unit_test(a_noun_agrees_with_its_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

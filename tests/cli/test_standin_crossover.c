@@ -159,7 +159,7 @@ TEST(bad_usage_is_refused_before_any_work)
                {"upper tests", "only stft takes a folder"},
                {"stft absent", "cannot open absent"},
                {"stft docs", "found no audio files in docs"},
-               {"stft README.md", "none of the 1 files tried can be read"},
+               {"stft README.md", "no file that was tried can be read"},
                {"tests/", "is not a file"}};
     for (size_t i = 0; i < GV_COUNT(bad); i++) {
         const program_result *run = run_program("gpuvet crossover %s", bad[i].words);
@@ -184,6 +184,16 @@ TEST(it_needs_a_gpu_that_is_free)
     assert_near(number_at(run->json, "devices/0/index"), 1, 0);
 }
 
+TEST(a_gpu_that_is_far_behind_is_no_near_tie)
+{
+    const char *saved = scratch_text(
+        "saved.json",
+        "{\"schema\": 1, \"command\": \"crossover\", \"races\": [{\"crossovers\": {\"pinned\": "
+        "{\"outcome\": \"never\", \"largest_size\": 1, \"near_tie\": true, "
+        "\"cpu_seconds\": 1, \"gpu_seconds\": 80}}}]}");
+    assert_contains(run_program("gpuvet report %s", saved)->out, "not up to 1 item (noisy)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +205,7 @@ int main(void)
         cmocka_unit_test(of_a_long_file_the_beginning_is_timed_and_a_bad_file_is_named),
         cmocka_unit_test(bad_usage_is_refused_before_any_work),
         cmocka_unit_test(it_needs_a_gpu_that_is_free),
+        cmocka_unit_test(a_gpu_that_is_far_behind_is_no_near_tie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -230,6 +230,13 @@ TEST(decibels_may_differ_only_where_there_is_no_power)
                  "value 0");
 }
 
+TEST(a_falling_gpu_time_is_extrapolated_as_flat)
+{
+    const gv_duel duels[] = {{100, {1, 1, 1, .samples = 3}, {30, 30, 30, .samples = 3}},
+                             {200, {2, 2, 2, .samples = 3}, {20, 20, 20, .samples = 3}}};
+    assert_near(gv_crossover_find(duels, GV_COUNT(duels)).extrapolated, 2000, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +252,7 @@ int main(void)
         cmocka_unit_test(a_projection_pays_the_start_up_once),
         cmocka_unit_test(one_wrong_value_among_many_is_found),
         cmocka_unit_test(decibels_may_differ_only_where_there_is_no_power),
+        cmocka_unit_test(a_falling_gpu_time_is_extrapolated_as_flat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

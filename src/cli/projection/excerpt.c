@@ -124,7 +124,7 @@ static gv_status take_all(candidate *files, const gv_workload *stft, size_t max_
         GV_TRY(take(pick(files, count, i, picks), stft, 2 * (double)max_bytes / (double)picks, into,
                     excerpt));
     if (excerpt->sample_files == 0)
-        return gv_fail(GV_ERROR_INPUT, "none of the %zu files tried can be read: %s", picks,
+        return gv_fail(GV_ERROR_INPUT, "no file that was tried can be read: %s",
                        excerpt->first_error);
     return GV_OK;
 }
