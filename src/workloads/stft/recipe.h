@@ -24,12 +24,13 @@ static inline gv_divisor gv_divisor_of(size_t value)
     return divisor;
 }
 
-/* One pass of the FFT: `radix`-point butterflies on points that lie `stride` apart. */
+/* One pass of the FFT: `radix`-point butterflies on points that lie `stride` apart, after which
+ * each point is multiplied by its entry in a table that repeats. */
 typedef struct gv_fft_pass {
-    gv_divisor stride;
-    gv_divisor span; /* radix x stride */
+    gv_divisor stride, period;
     unsigned radix;
-    unsigned twiddles; /* gv_pair[radix][stride] */
+    unsigned factors;      /* gv_pair[period]; none only if the stride is 1 */
+    unsigned weighs_first; /* 0 if the factor of each butterfly's first point is 1 */
 } gv_fft_pass;
 
 /* The bins under one mel triangle. */
@@ -52,9 +53,8 @@ typedef struct gv_stft_recipe {
     unsigned passes;  /* gv_fft_pass[pass_count] */
     unsigned order;   /* unsigned[]: where the passes leave point k */
     unsigned turns;   /* gv_pair[points + 1]: -i exp(-2 pi i k / size), to unpack even sizes */
-    unsigned cross;   /* gv_pair[points / strands][strands]: see gv_stft_layout */
+    unsigned cross;   /* gv_pair[strand length][strands]: see gv_stft_layout */
     unsigned chirp;   /* gv_pair[length], for Bluestein's algorithm */
-    unsigned filter;  /* gv_pair[length]: the chirp's spectrum, in the order of the passes */
     unsigned bands;   /* gv_mel_band[mels] */
     unsigned weights; /* float[] */
 } gv_stft_recipe;

@@ -15,6 +15,7 @@ typedef struct builder {
     gv_fft_factors factors;
     gv_stft_recipe *recipe;
     unsigned twiddles; /* of all passes, one after the other */
+    unsigned filter;   /* the spectrum of Bluestein's chirp, in the order that the passes leave */
     size_t bytes;
     char *block;
 } builder;
@@ -49,11 +50,11 @@ static void reserve_tables(builder *build, bool bluestein)
     recipe->order = reserve(build, length + 1, sizeof(unsigned));
     if (recipe->points < recipe->size)
         recipe->turns = reserve(build, recipe->points + 1, sizeof(gv_pair));
-    if (build->layout.strands > 1)
+    if (build->layout.strand_length > 1)
         recipe->cross = reserve(build, recipe->points, sizeof(gv_pair));
     if (bluestein) {
         recipe->chirp = reserve(build, length, sizeof(gv_pair));
-        recipe->filter = reserve(build, length, sizeof(gv_pair));
+        build->filter = reserve(build, length, sizeof(gv_pair));
     }
     if (recipe->mels) {
         /* A bin lies under two triangles at most. */
@@ -77,17 +78,39 @@ static void fill_twiddles(float *table, unsigned lanes, size_t rows, size_t colu
         put_complex(table, lanes, i, gv_exact_root(i / columns * (i % columns), rows * columns));
 }
 
+/* Decimation in frequency: each pass's twiddles follow its butterflies. */
 static void fill_passes(const builder *build)
 {
     gv_fft_pass *passes = table_at(build, build->recipe->passes);
     unsigned span = build->recipe->length.value, twiddles = build->twiddles;
     for (unsigned i = 0; i < build->factors.count; i++) {
         unsigned radix = build->factors.radices[i], stride = span / radix;
-        passes[i] = (gv_fft_pass){gv_divisor_of(stride), gv_divisor_of(span), radix, twiddles};
+        passes[i] = (gv_fft_pass){.stride = gv_divisor_of(stride),
+                                  .period = gv_divisor_of(span),
+                                  .radix = radix,
+                                  .factors = stride > 1 ? twiddles : 0};
         fill_twiddles(table_at(build, twiddles), 1, radix, stride);
         twiddles += span * (unsigned)sizeof(gv_pair);
         span = stride;
     }
+}
+
+static gv_fft_pass followed_by(gv_fft_pass pass, unsigned factors, gv_divisor period)
+{
+    return (gv_fft_pass){pass.stride, period, pass.radix, factors, .weighs_first = 1};
+}
+
+/* Bluestein's algorithm convolves with a chirp. The passes scramble the order, and after the filter
+ * the same passes backwards, each with its twiddles before it, restore it. */
+static void add_backward_passes(const builder *build)
+{
+    const gv_stft_recipe *recipe = build->recipe;
+    gv_fft_pass *passes = table_at(build, recipe->passes);
+    gv_fft_pass *forward = &passes[build->factors.count - 1], *backward = forward + 1;
+    *forward = followed_by(*forward, build->filter, recipe->length);
+    for (; forward > passes; forward--)
+        *backward++ = followed_by(*forward, forward[-1].factors, forward[-1].period);
+    *backward = followed_by(*forward, recipe->chirp, recipe->length);
 }
 
 /* The passes work in place, which reverses the digits of each point's number. */
@@ -137,8 +160,9 @@ static gv_status fill_bluestein(const builder *build)
     }
     gv_status status = gv_exact_dft(filter, length);
     for (unsigned k = 0; k < length; k++)
-        put_complex(table_at(build, recipe->filter), 1, scrambled(build, k), filter[k]);
+        put_complex(table_at(build, build->filter), 1, scrambled(build, k), filter[k]);
     free(filter);
+    add_backward_passes(build);
     return status;
 }
 
@@ -162,7 +186,7 @@ gv_status gv_stft_tables_build(const gv_stft_options *options, gv_stft_layout la
     unsigned size = (unsigned)options->size, points = size % 2 ? size : size / 2;
     bool bluestein = !gv_fft_is_smooth(points);
     unsigned length = bluestein ? gv_fft_cheapest_length(2 * points - 1, layout.max_radix)
-                                : points / layout.strands;
+                                : points / layout.strand_length;
     builder build = {.options = options,
                      .layout = layout,
                      .factors = gv_fft_factor(length, layout.max_radix),
@@ -173,7 +197,7 @@ gv_status gv_stft_tables_build(const gv_stft_options *options, gv_stft_layout la
                                           .points = points,
                                           .length = gv_divisor_of(length),
                                           .columns = gv_divisor_of(gv_stft_shape_columns(options)),
-                                          .pass_count = build.factors.count,
+                                          .pass_count = build.factors.count * (bluestein ? 2 : 1),
                                           .scale = options->scale}};
     reserve_tables(&build, bluestein);
     build.block = aligned_alloc(TABLE_ALIGNMENT, build.bytes);
@@ -190,7 +214,8 @@ gv_status gv_stft_tables_build(const gv_stft_options *options, gv_stft_layout la
     if (tables->recipe.turns)
         fill_turns(&build);
     if (tables->recipe.cross)
-        fill_twiddles(table_at(&build, tables->recipe.cross), layout.lanes, length, layout.strands);
+        fill_twiddles(table_at(&build, tables->recipe.cross), layout.lanes, layout.strand_length,
+                      length);
     return bluestein ? fill_bluestein(&build) : GV_OK;
 }
 

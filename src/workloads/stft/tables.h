@@ -7,9 +7,9 @@
 
 /* How a back end wants the transform cut up. */
 typedef struct gv_stft_layout {
-    /* Above 1, the points are dealt into this many strands, which lanes or threads transform side
-     * by side; `cross` has the twiddles that join them. It must divide the points. */
-    unsigned strands;
+    /* Above 1, the points are dealt into strands of this length, which the back end transforms by
+     * itself. `cross` has the twiddles that follow, and the passes run across the strands. */
+    unsigned strand_length;
     /* `cross` and `turns` hold this many real parts, then as many imaginary ones, and so on. */
     unsigned lanes;
     unsigned max_radix;

@@ -1,73 +1,71 @@
-/* One frame across all lanes, for sizes whose tile of frames would not fit the first cache. Lane l
- * holds the strand of points l, l + GV_LANES...; the strands are transformed side by side, and one
- * transposed butterfly joins them. */
+/* One frame across all lanes, which keeps large sizes within the first cache. The points are dealt
+ * into strands of GV_LANES. Each lane transforms a strand; after one transposition the passes run
+ * across the strands, and leave neighbouring bins in neighbouring lanes. */
 #ifndef GV_WORKLOADS_STFT_CPU_BY_STRANDS_H
 #define GV_WORKLOADS_STFT_CPU_BY_STRANDS_H
 
 #include "workloads/stft/cpu/kernel.h"
 #include "workloads/stft/cpu/vectors.h"
 
-enum { BATCH = GV_STFT_STRAND_UNIT };
-
-GV_INLINE void deal_strands(conveyor *belt, const gv_stft_recipe *recipe, const float *samples,
-                            gv_complex *strands)
+/* GV_LANES strands side by side. A strand's points lie `pitch` elements apart in each table. */
+GV_INLINE void transform_strands(const float *samples, const gv_complex *window,
+                                 const gv_complex *cross, size_t pitch, gv_complex *strands)
 {
-    const gv_vector *window = GV_TABLE(gv_vector, recipe, recipe->window);
-    const gv_complex *end = strands + recipe->length.value;
-    for (; strands < end; conveyor_advance(belt, BATCH)) {
-        GV_UNROLL
-        for (size_t i = 0; i < BATCH; i++, samples += 2 * GV_LANES, window += 2) {
-            gv_vector low = gv_load(samples) * window[0];
-            gv_vector high = gv_load(samples + GV_LANES) * window[1];
-            *strands++ = complex_of(gv_evens(low, high), gv_odds(low, high));
-        }
+    gv_complex x[GV_LANES];
+    gv_vector re[GV_LANES], im[GV_LANES];
+    GV_UNROLL
+    for (size_t j = 0; j < GV_LANES; j++) {
+        const float *pairs = samples + j * pitch * 2 * GV_LANES;
+        gv_vector low = gv_load(pairs) * window[j * pitch].re;
+        gv_vector high = gv_load(pairs + GV_LANES) * window[j * pitch].im;
+        x[j] = complex_of(gv_evens(low, high), gv_odds(low, high));
     }
+    GV_DFT(GV_LANES)(x);
+    GV_UNROLL
+    for (size_t k = 0; k < GV_LANES; k++) {
+        gv_complex point = k > 0 ? multiply(x[k], cross[k * pitch]) : x[k];
+        re[k] = point.re;
+        im[k] = point.im;
+    }
+    gv_transpose(re);
+    GV_UNROLL
+    for (size_t strand = 0; strand < GV_LANES; strand++)
+        strands[strand].re = re[strand];
+    gv_transpose(im);
+    GV_UNROLL
+    for (size_t strand = 0; strand < GV_LANES; strand++)
+        strands[strand].im = im[strand];
 }
 
-/* Leaves the frame's transform in natural order, GV_LANES points to each element. */
-GV_INLINE void join_strands(conveyor *belt, const gv_stft_recipe *recipe, const gv_complex *strands,
-                            gv_complex *joined)
+GV_INLINE void gather_strands(conveyor *belt, const gv_stft_recipe *recipe, const float *samples,
+                              size_t pitch, gv_complex *strands)
 {
-    const unsigned *order = GV_TABLE(unsigned, recipe, recipe->order);
+    const gv_complex *window = GV_TABLE(gv_complex, recipe, recipe->window);
     const gv_complex *cross = GV_TABLE(gv_complex, recipe, recipe->cross);
-    const size_t blocks = recipe->length.value / GV_LANES;
-    for (size_t block = 0; block < blocks; block++, order += GV_LANES, cross += GV_LANES) {
-        gv_vector re[GV_LANES], im[GV_LANES];
-        gv_complex x[GV_LANES];
-        GV_UNROLL
-        for (size_t i = 0; i < GV_LANES; i++) {
-            gv_complex point = multiply(strands[order[i]], cross[i]);
-            re[i] = point.re;
-            im[i] = point.im;
-        }
-        gv_transpose(re);
-        gv_transpose(im);
-        GV_UNROLL
-        for (size_t strand = 0; strand < GV_LANES; strand++)
-            x[strand] = complex_of(re[strand], im[strand]);
-        GV_DFT(GV_LANES)(x);
-        GV_UNROLL
-        for (size_t k = 0; k < GV_LANES; k++)
-            joined[block + k * blocks] = x[k];
-        if ((block + 1) % (BATCH / GV_LANES) == 0)
-            conveyor_advance(belt, BATCH);
+    for (size_t i = 0; i < pitch; i++) {
+        transform_strands(samples + i * 2 * GV_LANES, window + i, cross + i, pitch,
+                          strands + i * GV_LANES);
+        if ((i + 1) % (GV_STFT_STRANDS_AT_ONCE / GV_LANES) == 0)
+            conveyor_advance(belt, (size_t)2 * GV_STFT_STRANDS_AT_ONCE);
     }
-    joined[recipe->length.value] = joined[0];
 }
 
-GV_INLINE void unpack_row(const gv_stft_recipe *recipe, const gv_complex *joined, gv_scale scale,
+GV_INLINE void unpack_row(const gv_stft_recipe *recipe, const gv_complex *points, gv_scale scale,
                           float *row)
 {
+    const unsigned *order = GV_TABLE(unsigned, recipe, recipe->order);
     const gv_complex *turns = GV_TABLE(gv_complex, recipe, recipe->turns);
     const size_t length = recipe->length.value;
 
     /* Only the first lane of this store stays. */
     gv_store(row + length / 2 * GV_LANES,
-             finished(level_of(unpack_middle(joined[length / 2]), scale), scale));
+             finished(level_of(unpack_middle(points[order[length / 2]]), scale), scale));
+    gv_complex above = points[0];
     for (size_t low = 0, high = length - 1; low < high; low++, high--) {
-        gv_complex low_bins = joined[low];
-        gv_complex high_bins = complex_of(gv_mirror(joined[high].re, joined[high + 1].re),
-                                          gv_mirror(joined[high].im, joined[high + 1].im));
+        gv_complex low_bins = points[order[low]], below = points[order[high]];
+        gv_complex high_bins =
+            complex_of(gv_mirror(below.re, above.re), gv_mirror(below.im, above.im));
+        above = below;
         unpack(&low_bins, &high_bins, turns[low]);
         gv_store(row + low * GV_LANES, finished(level_of(low_bins, scale), scale));
         gv_store(row + high * GV_LANES + 1,
@@ -86,14 +84,13 @@ static void by_strands(const gv_stft_recipe *recipe, gv_stft_scratch scratch, gv
         if (recipe->hop <= recipe->size)
             conveyor_expect(&belt, (uintptr_t)(samples + recipe->size) + lead_bytes, hop_bytes,
                             work);
-        deal_strands(&belt, recipe, samples, scratch.points);
+        gather_strands(&belt, recipe, samples, recipe->length.value / GV_LANES, scratch.points);
         transform(&belt, recipe, scratch.points, recipe->length.value);
-        join_strands(&belt, recipe, scratch.points, scratch.spare);
         float *row = conveyor_clear(&belt);
         if (recipe->scale == GV_SCALE_POWER)
-            unpack_row(recipe, scratch.spare, GV_SCALE_POWER, row);
+            unpack_row(recipe, scratch.points, GV_SCALE_POWER, row);
         else
-            unpack_row(recipe, scratch.spare, recipe->scale, row);
+            unpack_row(recipe, scratch.points, recipe->scale, row);
         conveyor_load(&belt, recipe->columns.value * sizeof(float), work);
     }
     conveyor_finish(&belt);

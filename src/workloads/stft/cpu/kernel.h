@@ -5,13 +5,13 @@
 #include "base/common.h"
 #include "workloads/stft/recipe.h"
 
-/* A strand's length is a multiple of this. */
-enum { GV_STFT_STRAND_UNIT = 16 };
+/* by_strands needs a multiple of this many. */
+enum { GV_STFT_STRANDS_AT_ONCE = 16 };
 
 /* One thread's memory, each part on a cache line. The counts are of vectors. */
 typedef struct gv_stft_scratch {
     void *points; /* 2 x (length + lanes) */
-    void *spare;  /* a level for each bin, or 2 x (length + 1) for the joined strands */
+    void *spare;  /* by_frames only: one for each bin or its parts, and `lanes` more */
     char *stage;  /* a tile's output and one more, with a line before it */
 } gv_stft_scratch;
 

@@ -28,7 +28,7 @@ struct gv_stft_cpu {
 
 static bool suits_strands(const gv_stft_options *options, size_t lanes)
 {
-    return options->size % (2 * lanes * GV_STFT_STRAND_UNIT) == 0 && !options->mels &&
+    return options->size % (2 * lanes * GV_STFT_STRANDS_AT_ONCE) == 0 && !options->mels &&
            options->scale != GV_SCALE_COMPLEX && gv_fft_is_smooth((unsigned)options->size);
 }
 
@@ -36,7 +36,7 @@ static void lay_out_scratch(gv_stft_cpu *cpu, size_t lanes)
 {
     const gv_stft_recipe *recipe = &cpu->tables.recipe;
     size_t vector = lanes * sizeof(float), columns = recipe->columns.value;
-    size_t points = 2 * (recipe->length.value + lanes), spare = points;
+    size_t points = 2 * (recipe->length.value + lanes), spare = 0;
     if (cpu->tile_frames > 1) {
         points = GV_MAX(points, recipe->mels + lanes);
         spare = (recipe->mels ? recipe->size / 2 + 1 : columns) + lanes;
@@ -53,10 +53,12 @@ gv_status gv_stft_cpu_create(const gv_stft_options *options, gv_stft_cpu **creat
     if (!cpu)
         return gv_fail_memory();
     const gv_stft_cpu_kernel *kernel = GV_SIMD_CHOOSE(options->simd, gv_stft);
-    unsigned strands = suits_strands(options, kernel->lanes) ? kernel->lanes : 1;
-    cpu->loop = strands > 1 ? kernel->by_strands : kernel->by_frames;
-    cpu->tile_frames = kernel->lanes / strands;
-    gv_stft_layout layout = {.strands = strands, .lanes = strands, .max_radix = kernel->max_radix};
+    bool in_strands = suits_strands(options, kernel->lanes);
+    unsigned width = in_strands ? kernel->lanes : 1;
+    cpu->loop = in_strands ? kernel->by_strands : kernel->by_frames;
+    cpu->tile_frames = in_strands ? 1 : kernel->lanes;
+    gv_stft_layout layout = {
+        .strand_length = width, .lanes = width, .max_radix = kernel->max_radix};
     GV_TRY(gv_stft_tables_build(options, layout, &cpu->tables));
 
     lay_out_scratch(cpu, kernel->lanes);

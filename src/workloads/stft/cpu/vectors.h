@@ -21,7 +21,14 @@ typedef conveyor gv_team;
 #define team_size() 1
 #define team_wait() ((void)0)
 #define slot(point) (point)
-#define point_at(points, first, k, stride) ((points) + (first) + (size_t)(k) * (stride))
+
+#include "workloads/stft/fft/spectrum.h"
+
+/* In bytes, or GCC scales every point's index anew. */
+GV_INLINE gv_complex *point_at(gv_complex *points, unsigned first, size_t k, size_t stride)
+{
+    return (gv_complex *)(void *)((char *)(points + first) + k * (stride * sizeof *points));
+}
 
 /* Tending the conveyor costs as much as a small butterfly, so it waits for several. */
 GV_INLINE void team_progress(conveyor *belt, unsigned butterfly, unsigned radix)
@@ -31,7 +38,6 @@ GV_INLINE void team_progress(conveyor *belt, unsigned butterfly, unsigned radix)
         conveyor_advance(belt, batch * radix);
 }
 
-#include "workloads/stft/fft/spectrum.h"
 #include "workloads/stft/fft/transform.h"
 
 #endif

@@ -69,4 +69,9 @@ GV_INLINE unsigned quotient(unsigned dividend, gv_divisor divisor)
     return (unsigned)(dividend * divisor.reciprocal >> GV_DIVISOR_BITS);
 }
 
+GV_INLINE unsigned remainder_of(unsigned dividend, gv_divisor divisor)
+{
+    return dividend - quotient(dividend, divisor) * divisor.value;
+}
+
 #endif

@@ -6,82 +6,80 @@
 #include "workloads/stft/fft/butterflies.h"
 #include "workloads/stft/fft/radices.h"
 
-/* Decimation in frequency: the twiddles, if there are any, follow the butterfly. */
-#define DEFINE_PASS(radix)                                                                         \
-    GV_INLINE void pass_##radix(gv_team *team, gv_complex *points, unsigned count,                 \
-                                gv_divisor stride, const gv_pair *twiddles, int twiddled)          \
+GV_INLINE void load_points(gv_complex *points, unsigned first, unsigned stride, unsigned radix,
+                           gv_complex *x)
+{
+    GV_UNROLL
+    for (unsigned k = 0; k < radix; k++)
+        x[k] = *point_at(points, first, k, stride);
+}
+
+/* The points from x[first_weighed] on are multiplied by their factors on the way. */
+GV_INLINE void store_points(gv_complex *points, unsigned first, unsigned stride, unsigned radix,
+                            const gv_complex *x, const gv_pair *factors, unsigned first_weighed)
+{
+    GV_UNROLL
+    for (unsigned k = 0; k < radix; k++)
+        *point_at(points, first, k, stride) =
+            k >= first_weighed ? multiply(x[k], widen(factors[(size_t)k * stride])) : x[k];
+}
+
+#define DEFINE_PASSES(radix)                                                                       \
+    GV_INLINE void last_pass_##radix(gv_team *team, gv_complex *points, unsigned count)            \
     {                                                                                              \
-        for (unsigned i = team_member(); i < count / (radix); i += team_size()) {                  \
-            unsigned span = quotient(i, stride), column = i - span * stride.value;                 \
-            unsigned first = span * stride.value * (radix) + column;                               \
-            const gv_pair *twiddle = twiddles + column;                                            \
+        for (unsigned first = team_member() * (radix); first < count;                              \
+             first += team_size() * (radix)) {                                                     \
             gv_complex x[radix];                                                                   \
-            GV_UNROLL                                                                              \
-            for (unsigned k = 0; k < (radix); k++)                                                 \
-                x[k] = *point_at(points, first, k, stride.value);                                  \
+            load_points(points, first, 1, radix, x);                                               \
             dft_##radix(x);                                                                        \
-            GV_UNROLL                                                                              \
-            for (unsigned k = 0; k < (radix); k++, twiddle += stride.value)                        \
-                *point_at(points, first, k, stride.value) =                                        \
-                    twiddled && k > 0 ? multiply(x[k], widen(*twiddle)) : x[k];                    \
+            store_points(points, first, 1, radix, x, NULL, radix);                                 \
+            team_progress(team, first / (radix), radix);                                           \
+        }                                                                                          \
+    }                                                                                              \
+                                                                                                   \
+    GV_INLINE void pass_##radix(gv_team *team, gv_complex *points, unsigned count,                 \
+                                gv_fft_pass pass, const gv_pair *factors)                          \
+    {                                                                                              \
+        const unsigned stride = pass.stride.value;                                                 \
+        for (unsigned i = team_member(); i * (radix) < count; i += team_size()) {                  \
+            unsigned first = i + quotient(i, pass.stride) * stride * ((radix)-1);                  \
+            gv_complex x[radix];                                                                   \
+            load_points(points, first, stride, radix, x);                                          \
+            dft_##radix(x);                                                                        \
+            store_points(points, first, stride, radix, x,                                          \
+                         factors + remainder_of(first, pass.period), !pass.weighs_first);          \
             team_progress(team, i, radix);                                                         \
         }                                                                                          \
     }
 
-GV_FFT_RADICES(DEFINE_PASS)
+GV_FFT_RADICES(DEFINE_PASSES)
 
 #define RUN_PASS(radix)                                                                            \
     case radix:                                                                                    \
-        if ((radix) > GV_MAX_RADIX)                                                                \
-            break;                                                                                 \
-        if (twiddled)                                                                              \
-            pass_##radix(team, points, count, pass->stride, twiddles, 1);                          \
-        else                                                                                       \
-            pass_##radix(team, points, count, pass->stride, twiddles, 0);                          \
+        if ((radix) <= GV_MAX_RADIX && pass.factors)                                               \
+            pass_##radix(team, points, count, pass, GV_TABLE(gv_pair, recipe, pass.factors));      \
+        else if ((radix) <= GV_MAX_RADIX)                                                          \
+            last_pass_##radix(team, points, count);                                                \
         break;
 
-GV_INLINE void run_pass(gv_team *team, gv_complex *points, unsigned count, const gv_fft_pass *pass,
-                        const gv_pair *twiddles, int twiddled)
-{
-    switch (pass->radix) {
-        GV_FFT_RADICES(RUN_PASS)
-    }
-    team_wait();
-}
-
-/* Multiplies the points by a table that repeats. */
-GV_ROUTINE void weigh(gv_complex *points, unsigned count, const gv_pair *table, gv_divisor period)
-{
-    for (unsigned i = team_member(); i < count; i += team_size()) {
-        gv_pair weight = table[i - quotient(i, period) * period.value];
-        points[slot(i)] = multiply(points[slot(i)], widen(weight));
-    }
-    team_wait();
-}
-
-/* Leaves point k of each frame at order[k]. Bluestein's algorithm convolves with a chirp: the
- * passes scramble the order, and the same passes backwards, twiddles first, restore it. */
+/* Leaves point k of each frame at order[k]. */
 GV_ROUTINE void transform(gv_team *team, const gv_stft_recipe *recipe, gv_complex *points,
                           unsigned count)
 {
-    const gv_fft_pass *passes = GV_TABLE(gv_fft_pass, recipe, recipe->passes);
-    const gv_pair *chirp = GV_TABLE(gv_pair, recipe, recipe->chirp);
-    unsigned turning_point = recipe->pass_count;
-    unsigned steps = recipe->chirp ? 2 * turning_point : turning_point;
-    if (recipe->chirp)
-        weigh(points, count, chirp, recipe->length);
-    for (unsigned step = 0; step < steps; step++) {
-        int backwards = step >= turning_point;
-        const gv_fft_pass *pass = &passes[backwards ? steps - 1 - step : step];
-        const gv_pair *twiddles = GV_TABLE(gv_pair, recipe, pass->twiddles);
-        if (step == turning_point)
-            weigh(points, count, GV_TABLE(gv_pair, recipe, recipe->filter), recipe->length);
-        else if (backwards)
-            weigh(points, count, twiddles, pass->span);
-        run_pass(team, points, count, pass, twiddles, !backwards && pass->stride.value > 1);
+    if (recipe->chirp) {
+        const gv_pair *chirp = GV_TABLE(gv_pair, recipe, recipe->chirp);
+        for (unsigned i = team_member(); i < count; i += team_size())
+            points[slot(i)] =
+                multiply(points[slot(i)], widen(chirp[remainder_of(i, recipe->length)]));
+        team_wait();
     }
-    if (recipe->chirp)
-        weigh(points, count, chirp, recipe->length);
+    for (unsigned i = 0; i < recipe->pass_count; i++) {
+        const gv_fft_pass pass = GV_TABLE(gv_fft_pass, recipe, recipe->passes)[i];
+        switch (pass.radix) {
+            GV_FFT_RADICES(RUN_PASS)
+        }
+        team_wait();
+    }
 }
 
 #endif

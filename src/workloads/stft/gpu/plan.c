@@ -49,11 +49,12 @@ static const tuned_kernel *find_tuned(size_t size)
     return NULL;
 }
 
-static gv_status upload_tables(gv_stft_gpu *plan, unsigned strands)
+static gv_status upload_tables(gv_stft_gpu *plan, unsigned strand_length)
 {
     gv_stft_tables tables;
     gv_stft_recipe *recipe = &plan->arguments.recipe;
-    gv_stft_layout layout = {.strands = strands, .lanes = 1, .max_radix = GV_STFT_MAX_GPU_RADIX};
+    gv_stft_layout layout = {
+        .strand_length = strand_length, .lanes = 1, .max_radix = GV_STFT_MAX_GPU_RADIX};
     gv_status status;
     GV_TRY_CLEANUP(gv_stft_tables_build(&plan->options, layout, &tables));
     *recipe = tables.recipe;
@@ -77,13 +78,14 @@ static gv_status load_kernel(gv_stft_gpu *plan, const char *name, const char *pt
 static gv_status prepare_tuned(gv_stft_gpu *plan)
 {
     const tuned_kernel *tuned = plan->tuned;
-    size_t warp_bytes = sizeof(gv_pair) * GV_STFT_EXCHANGE_PITCH * tuned->size / 2 / tuned->strands;
+    unsigned strand_length = tuned->size / 2 / tuned->strands;
+    size_t warp_bytes = sizeof(gv_pair) * GV_STFT_EXCHANGE_PITCH * strand_length;
     size_t warps = GV_STFT_TUNED_THREADS / WARP, max_bytes = gv_gpu_max_shared_bytes(&plan->gpu);
     while (warps > 1 && warps * warp_bytes > max_bytes)
         warps /= 2;
     plan->launch =
         (gv_launch){.threads = (unsigned)warps * WARP, .shared_bytes = warps * warp_bytes};
-    GV_TRY(upload_tables(plan, tuned->strands));
+    GV_TRY(upload_tables(plan, strand_length));
     return load_kernel(plan, tuned->name, tuned->ptx);
 }
 
