@@ -27,6 +27,7 @@ lint program clang-tidy clang-tidy
 lint program shellcheck shellcheck
 lint program git git
 test program git git
+test program zsh zsh
 fuzz package libclang-rt-dev libclang-rt-dev
 fuzz package libomp-dev libomp-dev
 bench module fftw3f libfftw3-dev

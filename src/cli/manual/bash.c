@@ -38,10 +38,11 @@ void cli_manual_bash(gv_text *out)
 {
     gv_text_add(out, "# shellcheck shell=bash\n"
                      "_gpuvet() {\n"
-                     "    local command=${COMP_WORDS[1]} words='' paths='' path\n"
+                     "    local command=${COMP_WORDS[1]} option=$3 words='' paths='' path\n"
+                     "    [[ $3 == = ]] && option=${COMP_WORDS[COMP_CWORD - 2]}\n"
                      "    [[ $command == -* ]] && command=check\n"
                      "    [[ $COMP_CWORD == 1 && $2 != -* ]] && command=help\n"
-                     "    case $command,$3,$2 in\n"
+                     "    case $command,$option,$2 in\n"
                      "    help,*) words='");
     for (size_t i = 0; cli_commands[i]; i++)
         gv_text_printf(out, "%s ", cli_commands[i]->name);

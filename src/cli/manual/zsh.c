@@ -15,26 +15,30 @@ static void add_escaped(gv_text *out, const char *text)
     }
 }
 
+/* The action is code in braces, the one form that can offer both words and paths. */
 static void add_action(gv_text *out, const char *value)
 {
     cli_completion completion = cli_completion_of(value);
     gv_text_add(out, ":");
     add_escaped(out, value);
-    gv_text_add(out, ":_alternative \"words:word:(");
+    gv_text_add(out, ":{compadd -- ");
     cli_manual_add_choices(out, value);
-    gv_text_add(out, completion == CLI_COMPLETE_FILE     ? ")\" files:file:_files"
-                     : completion == CLI_COMPLETE_FOLDER ? ")\" folders:folder:_directories"
-                                                         : ")\"");
+    gv_text_add(out, completion == CLI_COMPLETE_FILE     ? "; _files}"
+                     : completion == CLI_COMPLETE_FOLDER ? "; _files -/}"
+                                                         : "}");
 }
 
+/* "+" and "=" let the value share the option's word. */
 static void add_option(gv_text *out, cli_option_use use)
 {
     const cli_option *option = &cli_options[use.id];
+    const char *equals = option->value ? "=" : "";
     gv_text_add(out, " \\\n        '*'");
     if (option->letter)
-        gv_text_printf(out, "{-%c,--%s}'[", option->letter, option->name);
+        gv_text_printf(out, "{-%c%s,--%s%s}'[", option->letter, option->value ? "+" : "",
+                       option->name, equals);
     else
-        gv_text_printf(out, "--%s'[", option->name);
+        gv_text_printf(out, "--%s%s'[", option->name, equals);
     add_escaped(out, cli_option_help(use));
     gv_text_add(out, "]");
     if (option->value)
