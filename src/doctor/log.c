@@ -5,13 +5,14 @@
 #include "base/file.h"
 #include "doctor/fact.h"
 #include "doctor/log_cleaner.h"
+#include "doctor/log_line.h"
 #include "doctor/log_pattern.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK = 32768, KEY_LENGTH = 6, HASH_BITS = 14, MAX_QUOTE = 200, MARGIN = GV_LOG_REACH + 16 };
+enum { BLOCK = 32768, KEY_LENGTH = 6, HASH_BITS = 14, MARGIN = GV_LOG_REACH + 16 };
 
 static const struct sign {
     const char *name;
@@ -114,47 +115,6 @@ static void tally_xid(reader *in, const gv_log_match *match)
     in->xids[at].count++;
 }
 
-static bool ends_line(char c)
-{
-    return !c || c == '\n' || c == GV_LOG_SOFT_BREAK;
-}
-
-static const char *line_start(const char *at)
-{
-    const char *start = at;
-    while (at - start < MAX_QUOTE && !ends_line(start[-1]))
-        start--;
-    return start;
-}
-
-/* Compilers show the source under an error as "   12 | ...", and source may name any error. */
-static bool is_quoted_source(const char *at)
-{
-    const char *start = line_start(at), *number = start + strspn(start, " ");
-    size_t digits = strspn(number, "0123456789");
-    return number > start && digits > 0 && gv_string_starts_with(number + digits, " | ");
-}
-
-/* From the last colon or prompt before the match to the end of its line, and without the prefixes
- * of its later lines: those may name the host. */
-static void quote(const char *start, const char *end, char text[MAX_QUOTE + 1])
-{
-    const char *line = line_start(start), *at = start;
-    size_t length = 0;
-    while (at > line && start - at < MAX_QUOTE / 2 &&
-           !(at[-1] == ' ' && at[-2] && strchr(":$#", at[-2])))
-        at--;
-    for (; length < MAX_QUOTE && (at < end || !ends_line(*at)); at++) {
-        if (!ends_line(*at) && *at != ' ')
-            text[length++] = *at;
-        else if (length > 0 && text[length - 1] != ' ')
-            text[length++] = ' ';
-        if (ends_line(*at))
-            at += gv_log_shared_prefix(start, at);
-    }
-    text[length - (length > 0 && text[length - 1] == ' ')] = '\0';
-}
-
 static void record(reader *in, const struct sign *sign, const char *start,
                    const gv_log_match *match)
 {
@@ -171,7 +131,7 @@ static void record(reader *in, const struct sign *sign, const char *start,
         return;
     json_t *first = gv_json_child_object(seen, sign->name);
     gv_json_set_integer(first, "line", in->line);
-    quote(start, match->end, text);
+    gv_log_quote(start, match->end, text);
     if (sign->quoted)
         gv_json_set_text(first, "text", text);
 }
@@ -182,10 +142,10 @@ static bool try_sign(reader *in, const struct sign *sign, const char *last)
     const char *start = last;
     gv_log_match match;
     for (int found = 1; found < KEY_LENGTH; found += in->folded[(uint8_t)*start] != 0) {
-        if (!*--start || last - start > MAX_QUOTE)
+        if (!*--start || last - start > GV_LOG_MAX_QUOTE)
             return false;
     }
-    if (!gv_log_pattern_match(sign->pattern, start, &match) || is_quoted_source(start))
+    if (!gv_log_pattern_match(sign->pattern, start, &match) || gv_log_is_source(start, match.end))
         return false;
     if (strcmp(sign->name, "xid") == 0) {
         tally_xid(in, &match);
@@ -252,7 +212,7 @@ static json_t *close_reader(reader *in)
 {
     json_t *digest = in->digest;
     scan(in, in->length);
-    gv_json_set_integer(digest, "lines", in->line - ends_line(in->window[in->length - 1]));
+    gv_json_set_integer(digest, "lines", in->line - gv_log_ends_line(in->window[in->length - 1]));
     for (size_t i = 0; i < in->xid_count; i++) {
         json_t *xid = gv_json_append_object(json_object_get(digest, "xids"));
         gv_json_set_integer(xid, "xid", in->xids[i].number);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FIRST_ARCH_STILL_BUILT = 75, FIRST_ARCH_EVER_TOO_NEW = 60 };
+enum { FIRST_ARCH_STILL_BUILT = 75, FIRST_ARCH_EVER_TOO_NEW = 60, FIRST_WITH_SM_90A = 12 };
 
 static gv_release value_of(const json_t *digest, const char *name)
 {
@@ -24,12 +24,33 @@ static int arch_in(const json_t *digest)
     return cc ? cc : gv_cc_parse(gv_fact_text(digest, "values/cc"));
 }
 
+/* As in sm_8.6 or compute_85, which no toolkit takes. One past the table may be a new GPU. */
+static bool is_arch_a_slip(const json_t *digest)
+{
+    size_t count;
+    const gv_capability *all = gv_capabilities(&count);
+    int cc = arch_in(digest);
+    return strchr(gv_fact_text(digest, "values/arch"), '.') ||
+           (cc && cc < all[count - 1].cc && !gv_capability_find(cc));
+}
+
+/* It came one release after sm_90. */
+static bool lacks_sm_90a(const json_t *digest)
+{
+    return arch_in(digest) == 90 && gv_fact(digest, "signs/sm_90a") &&
+           toolkit_in(digest).major < FIRST_WITH_SM_90A;
+}
+
 /* nvcc refuses an old architecture and a new one in the same words. A path in the log may belong to
  * a toolkit that was not the one to run, so only nvcc's own word shows that two are mixed. */
 static gv_fit judge_arch(const json_t *digest)
 {
     int cc = arch_in(digest);
     gv_fit fit = gv_toolkit_fit_capability(toolkit_in(digest), cc);
+    if (is_arch_a_slip(digest))
+        return GV_FIT_UNKNOWN;
+    if (lacks_sm_90a(digest))
+        return GV_FIT_TOO_NEW;
     if (fit != GV_FIT_UNKNOWN && (fit != GV_FIT_OK || value_of(digest, "toolkit").parts))
         return fit;
     return cc >= FIRST_ARCH_STILL_BUILT         ? GV_FIT_TOO_NEW
@@ -163,6 +184,8 @@ static void clue_signs(gv_case *c, const json_t *digest, json_t *signs)
     gv_clue_flag(c, "arch_is_new", fit == GV_FIT_TOO_NEW);
     gv_clue_flag(c, "arch_is_old", fit == GV_FIT_TOO_OLD);
     gv_clue_flag(c, "arch_is_known", fit == GV_FIT_OK);
+    gv_clue_flag(c, "arch_is_a_slip", is_arch_a_slip(digest));
+    gv_clue_flag(c, "never_installed", gv_fact(signs, "no_smi") && !gv_fact(signs, "nvidia_dkms"));
     gv_clue_flag(c, "hidden", shows_hidden_gpus(digest));
     gv_clue_flag(c, "compat_fails", gv_fact(signs, "compat") && gv_fact(signs, "error_803"));
     gv_clue_flag(c, "lacks_libcuda", gv_fact_equals(digest, "values/link_option", "-lcuda"));
@@ -179,7 +202,9 @@ void gv_log_clue_common(gv_case *c, const json_t *digest, json_t *signs)
 static const char *library_for(const json_t *digest, const char *cause)
 {
     if (strcmp(cause, "cuda-lib-shadowed") == 0)
-        return gv_fact(digest, "signs/old_cudnn") ? "libcudnn" : "libnvJitLink";
+        return gv_fact(digest, "signs/old_cudnn")  ? "libcudnn"
+               : gv_fact(digest, "signs/old_nccl") ? "libnccl"
+                                                   : "libnvJitLink";
     return strcmp(cause, "cuda-lib-not-found") == 0
                ? gv_path_name(gv_fact_text(digest, "values/library"))
                : "";
@@ -214,6 +239,12 @@ void gv_log_clue_cause(gv_case *c, const json_t *digest, const char *cause)
             gv_clue_wanted(c, gv_release_after(mended_in[i][1], ""));
     }
     gv_clue_arch(c, arch_in(digest), old ? GV_FIT_TOO_OLD : new ? GV_FIT_TOO_NEW : GV_FIT_OK);
+    if (new &&lacks_sm_90a(digest)) {
+        gv_release first = {FIRST_WITH_SM_90A, 0, 0, 2};
+        gv_clue(c, "arch", "90a");
+        gv_clue_release(c, "needed", first);
+        gv_clue_wanted(c, first);
+    }
     gv_clue_wheel(c, arch_in(digest));
     gv_clue(c, "function", gv_fact(digest, "signs/noexcept_pi") ? "cospi and sinpi" : "rsqrt");
     gv_clue(c, "library", library_for(digest, cause));
