@@ -47,10 +47,13 @@ void gv_text_repeat(gv_text *text, const char *string, size_t times)
 
 void gv_text_vprintf(gv_text *text, const char *format, va_list arguments)
 {
+    char small[128]; /* what fits is formatted only once */
     va_list again;
     va_copy(again, arguments);
-    int length = gv_vsnprintf(NULL, 0, format, arguments);
-    if (length >= 0 && reserve(text, (size_t)length)) {
+    int length = gv_vsnprintf(small, sizeof small, format, arguments);
+    if (length >= 0 && (size_t)length < sizeof small) {
+        gv_text_append(text, small, (size_t)length);
+    } else if (length >= 0 && reserve(text, (size_t)length)) {
         gv_vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
         text->length += (size_t)length;
     }

@@ -130,6 +130,8 @@ static gv_label format(double number, const char *unit_name)
         return label;
     if (size >= 1e12 || (size < 0.1 && size > 0))
         gv_snprintf(label.text, sizeof label.text, "%.3g%s%s", number, space, unit_name);
+    else if (decimals == 0) /* many times faster than %.0f */
+        gv_snprintf(label.text, sizeof label.text, "%lld%s%s", llrint(number), space, unit_name);
     else
         gv_snprintf(label.text, sizeof label.text, "%.*f%s%s", decimals, number, space, unit_name);
     return label;

@@ -134,6 +134,12 @@ static gv_status write_forms(const cli_arguments *arguments, const json_t *repor
     return status;
 }
 
+static bool needs_page(const cli_arguments *arguments)
+{
+    return cli_has(arguments, OPTION_HTML) || cli_has(arguments, OPTION_SVG) ||
+           !(cli_has(arguments, OPTION_JSON) || cli_has(arguments, OPTION_CSV));
+}
+
 gv_status cli_publish(const cli_arguments *arguments, json_t *report, cli_exit *exit_status)
 {
     for (size_t i = 0; i < arguments->given_count; i++) {
@@ -143,7 +149,7 @@ gv_status cli_publish(const cli_arguments *arguments, json_t *report, cli_exit *
     *exit_status = cli_exit_for_report(arguments, report);
 
     gv_page *page = json_array();
-    gv_status status = gv_view(page, report);
+    gv_status status = needs_page(arguments) ? gv_view(page, report) : GV_OK;
     if (status == GV_OK)
         status = write_forms(arguments, report, page);
     json_decref(page);

@@ -21,7 +21,8 @@ typedef struct group {
     const char *name;
     json_t *rows;
     json_t *summary;
-    double *scratch; /* a number for each row */
+    double *values;  /* each row's figure, as spread_of last read it */
+    double *scratch; /* as many again */
     gv_findings *findings;
 } group;
 
@@ -36,9 +37,9 @@ static spread spread_of(const group *model, const char *key)
     const json_t *row;
     size_t i;
     json_array_foreach (model->rows, i, row) {
-        model->scratch[result.count] = gv_json_get_number(row, key);
-        if (!isnan(model->scratch[result.count]))
-            result.count++;
+        model->values[i] = gv_json_get_number(row, key);
+        if (!isnan(model->values[i]))
+            model->scratch[result.count++] = model->values[i];
     }
     if (result.count == 0)
         return result;
@@ -63,7 +64,7 @@ static void find_outliers(const group *model, const gv_metric *metric)
     gv_json_set_number(gv_json_child_object(model->summary, "median"), metric->key, peers.median);
     gv_json_set_number(gv_json_child_object(model->summary, "mad"), metric->key, peers.mad);
     json_array_foreach (model->rows, i, row) {
-        double value = gv_json_get_number(row, metric->key);
+        double value = model->values[i];
         if (peers.count >= FEWEST_PEERS && fabs(value - peers.median) > allowed)
             gv_tally_add(value < peers.median ? &low : &high, row,
                          gv_metric_format(metric, value).text);
@@ -209,10 +210,11 @@ gv_status gv_fleet_judge(json_t *report)
     json_t *rows = gv_json_child_array(report, "gpus");
     json_t *summaries = gv_json_child_array(report, "models");
     gv_findings findings = {0};
-    group model = {.scratch = calloc(json_array_size(rows) + 1, sizeof(double)),
+    group model = {.values = calloc(2 * json_array_size(rows) + 1, sizeof(double)),
                    .findings = &findings};
-    if (!model.scratch)
+    if (!model.values)
         return gv_fail_memory();
+    model.scratch = model.values + json_array_size(rows);
     json_t *groups = group_by_model(rows);
     json_array_clear(rows);
     name_unreadable(report, &findings);
@@ -225,6 +227,6 @@ gv_status gv_fleet_judge(json_t *report)
     gv_status status = gv_findings_write(&findings, report);
     gv_findings_free(&findings);
     json_decref(groups);
-    free(model.scratch);
+    free(model.values);
     return status;
 }
