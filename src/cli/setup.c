@@ -113,6 +113,17 @@ void cli_setup_free(cli_setup *setup)
     free(setup);
 }
 
+bool cli_setup_is_in_container(void)
+{
+    gv_tree tree = {.root = ""};
+    json_t *system = json_object();
+    gv_collect_host(&tree, system);
+    bool found = gv_fact(system, "os/container") != NULL;
+    gv_tree_close(&tree);
+    json_decref(system);
+    return found;
+}
+
 json_t *cli_setup_pci_gpus(void)
 {
     gv_tree tree = {.root = ""};

@@ -28,6 +28,8 @@ gv_status cli_setup_finish(cli_setup *setup, bool may_use_gpu, json_t *report);
 /* Accepts NULL. */
 void cli_setup_free(cli_setup *setup);
 
+bool cli_setup_is_in_container(void);
+
 /* The NVIDIA display and 3D devices on the PCI bus, as an array that the caller releases, of
  *     {"address": "0000:01:00.0", "device_id": "2330", "driver": "nvidia" or null, "lost": bool}
  * A container lists all of its host's, and WSL none. NULL if the bus cannot be read. */

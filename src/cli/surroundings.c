@@ -21,9 +21,8 @@ static bool has_address(const json_t *gpus, const char *address)
 /* A container or a job sees all of its host's PCI devices, whichever it was given. */
 static bool is_given_a_part_of_the_host(void)
 {
-    return access("/.dockerenv", F_OK) == 0 || access("/run/.containerenv", F_OK) == 0 ||
-           getenv("KUBERNETES_SERVICE_HOST") || getenv("NVIDIA_VISIBLE_DEVICES") ||
-           getenv("container") || getenv("APPTAINER_CONTAINER") || getenv("SLURM_JOB_ID");
+    return cli_setup_is_in_container() || getenv("NVIDIA_VISIBLE_DEVICES") ||
+           getenv("SLURM_JOB_ID");
 }
 
 /* The bus can be held against CUDA only if it has CUDA's own GPUs, which a sandbox's need not. */

@@ -14,6 +14,23 @@ bool gv_case_is_beyond_driver(const gv_case *c, gv_release cuda)
                              : gv_release_exceeds(cuda, c->driver_cuda));
 }
 
+const json_t *gv_case_gpu_driven_by(const gv_case *c, const char *driver)
+{
+    const json_t *gpu;
+    size_t i;
+    json_array_foreach (gv_fact(c->system, "pci/gpus"), i, gpu) {
+        if (strcasestr(gv_fact_text(gpu, "driver"), driver))
+            return gpu;
+    }
+    return NULL;
+}
+
+bool gv_case_is_set_aside(const gv_case *c, const json_t *gpu)
+{
+    const char *driver = gv_fact_text(gpu, "driver");
+    return *driver && !strstr(driver, "nvidia") && gv_case_gpu_driven_by(c, "nvidia");
+}
+
 /* WSL has no Linux driver to mend, and a container's is its host's. */
 static void write_fix(const gv_case *c, const gv_cause *cause, gv_text *fix)
 {
@@ -106,7 +123,7 @@ static bool is_like(const json_t *os, const char *id)
 
 void gv_clue_platform(gv_case *c, const json_t *os)
 {
-    static const char *const containers[] = {"Kubernetes", "Podman", "Apptainer"};
+    static const char *const containers[] = {"Kubernetes", "Podman", "Apptainer", "lxc"};
     bool enterprise = is_like(os, "rhel") || is_like(os, "centos") || is_like(os, "amzn");
     gv_clue_flag(c, "ubuntu", is_like(os, "ubuntu"));
     gv_clue_flag(c, "apt", is_like(os, "ubuntu") || is_like(os, "debian"));

@@ -61,6 +61,12 @@ extern gv_rule *const gv_rules_python[];
 /* Whether the driver is known to be too old for programs built with that toolkit. */
 bool gv_case_is_beyond_driver(const gv_case *c, gv_release cuda);
 
+const json_t *gv_case_gpu_driven_by(const gv_case *c, const char *driver);
+
+/* Whether a GPU of the PCI bus is left to a guest or a display while NVIDIA's driver has another.
+ */
+bool gv_case_is_set_aside(const gv_case *c, const json_t *gpu);
+
 /* Adds the finding, unless it is there already, and returns true. */
 bool gv_blame(gv_case *c, gv_severity severity, const char *id, const char *evidence, ...)
     GV_PRINTF(4, 5);

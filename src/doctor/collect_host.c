@@ -67,6 +67,12 @@ static void collect_environment(gv_tree *tree, json_t *environment, json_t *os)
             json_object_set_new(environment, variables[i],
                                 json_stringn_nocheck(value, strcspn(value, live ? "" : "\n")));
     }
+    /* LXC, Podman and systemd-nspawn name themselves so. A Flatpak does, but shares its host's GPU.
+     */
+    gv_path named =
+        gv_path_until(live ? getenv("container") : find_setting(copy, "container"), "\n");
+    if (!gv_fact(os, "container") && *named.text && strcmp(named.text, "flatpak") != 0)
+        gv_fact_set_text(os, "container", named.text);
     if (live ? getenv("KUBERNETES_SERVICE_HOST") : find_setting(copy, "KUBERNETES_SERVICE_HOST"))
         gv_fact_set_text(os, "container", "Kubernetes");
     if (!live && !gv_fact(environment, "HOME"))

@@ -49,7 +49,8 @@ static json_t *search_order(gv_tree *tree, const json_t *system)
                                            "/lib64",
                                            "/usr/lib64",
                                            "/lib",
-                                           "/usr/lib"};
+                                           "/usr/lib",
+                                           "/run/opengl-driver/lib" /* NixOS */};
     json_t *order = json_array(), *folders = json_array();
     gv_tree_split(tree, gv_fact_text(system, "environment/LD_LIBRARY_PATH"), folders);
     for (size_t i = 0; i < json_array_size(folders); i++)

@@ -1,6 +1,7 @@
 /* NVIDIA's kernel module: the one that is loaded, and the one on disk. */
 #include "doctor/collect.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char secure_boot_variable[] =
@@ -34,20 +35,27 @@ static void collect_gpus(gv_tree *tree, json_t *module)
     json_decref(folders);
 }
 
+static bool is_loaded(gv_tree *tree, const char *name)
+{
+    const char *list = gv_tree_read(tree, "/proc/modules");
+    gv_path line = gv_path_of("\n%s ", name);
+    return gv_tree_has(tree, gv_path_of("/sys/module/%s", name).text) ||
+           (list && (gv_string_starts_with(list, line.text + 1) || strstr(list, line.text)));
+}
+
 static void collect_loaded(gv_tree *tree, json_t *module)
 {
     gv_release version = gv_release_after(gv_tree_read(tree, "/sys/module/nvidia/version"), "");
+    bool loaded = is_loaded(tree, "nvidia");
     const char *banner = gv_tree_read(tree, "/proc/driver/nvidia/version");
-    gv_json_set_bool(module, "loaded", banner || gv_tree_has(tree, "/sys/module/nvidia"));
+    gv_json_set_bool(module, "loaded", banner || loaded);
     gv_fact_set_release(module, "version", version.parts ? version : version_in_banner(banner));
     if (banner)
         gv_json_set_bool(module, "open", strstr(banner, "Open Kernel Module"));
-    gv_json_set_bool(module, "uvm_loaded",
-                     gv_tree_has(tree, "/sys/module/nvidia_uvm") ||
-                         gv_tree_file_has(tree, "/proc/modules", "nvidia_uvm "));
-    if (gv_tree_has(tree, "/sys/module/nouveau"))
+    gv_json_set_bool(module, "uvm_loaded", is_loaded(tree, "nvidia_uvm"));
+    if (is_loaded(tree, "nouveau"))
         gv_fact_set_text(module, "rival", "nouveau");
-    else if (gv_tree_has(tree, "/sys/module/nova_core"))
+    else if (is_loaded(tree, "nova_core"))
         gv_fact_set_text(module, "rival", "nova_core");
     collect_gpus(tree, module);
 }
@@ -111,6 +119,28 @@ static void collect_dkms(gv_tree *tree, json_t *module)
     }
 }
 
+static bool bars_the_module(const char *configuration)
+{
+    for (const char *line = configuration; line; line = strchr(line, '\n'), line += line != NULL) {
+        char verb[16], name[16];
+        if (sscanf(gv_path_until(line, "\n").text, "%15s %15s", verb, name) == 2 &&
+            strcmp(verb, "blacklist") == 0 && strcmp(name, "nvidia") == 0)
+            return true;
+    }
+    return false;
+}
+
+/* As in modprobe.blacklist=nouveau,nvidia. */
+static bool is_barred_at_boot(const char *at)
+{
+    while (at && (at = strstr(at, "blacklist="))) {
+        at += strlen("blacklist=");
+        if (strstr(gv_path_of(",%s,", gv_path_until(at, " \r\n").text).text, ",nvidia,"))
+            return true;
+    }
+    return false;
+}
+
 static gv_path find_blacklist(gv_tree *tree)
 {
     gv_path found = {""};
@@ -119,12 +149,12 @@ static gv_path find_blacklist(gv_tree *tree)
     gv_tree_find(tree, "/etc/modprobe.d", "*.conf", files);
     gv_tree_find(tree, "/lib/modprobe.d", "*.conf", files);
     for (size_t i = 0; !*found.text && (file = gv_list_at(files, i)); i++) {
-        const char *text = gv_tree_read(tree, file);
-        if (text && (gv_string_starts_with(text, "blacklist nvidia\n") ||
-                     strstr(text, "\nblacklist nvidia\n")))
+        if (bars_the_module(gv_tree_read(tree, file)))
             found = gv_path_of("%s", file);
     }
     json_decref(files);
+    if (!*found.text && is_barred_at_boot(gv_tree_read(tree, "/proc/cmdline")))
+        return gv_path_of("the kernel's command line");
     return found;
 }
 
@@ -157,6 +187,8 @@ static void collect_installed(gv_tree *tree, const char *kernel, json_t *module)
         folder = gv_path_of("/usr/lib/modules/%s", kernel);
     const char *dependencies = gv_tree_read(tree, gv_path_of("%s/modules.dep", folder.text).text);
     gv_path file = find_in_dependencies(folder.text, dependencies);
+    if (!dependencies)
+        file = gv_tree_find_last(tree, folder.text, "*/*/nvidia.ko*");
     gv_fact_set_text(module, "file", file.text);
     gv_json_set_bool(module, "headers",
                      gv_tree_has(tree, gv_path_of("%s/build", folder.text).text));

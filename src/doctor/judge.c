@@ -34,8 +34,10 @@ static gv_status find_ccs(gv_case *c)
         return GV_OK;
     gv_catalog catalog;
     gv_status status = gv_catalog_open(NULL, &catalog);
-    for (i = 0; status == GV_OK && i < json_array_size(gpus); i++)
-        add_cc(c, cc_in_catalog(&catalog, json_array_get(gpus, i)));
+    for (i = 0; status == GV_OK && i < json_array_size(gpus); i++) {
+        if (!gv_case_is_set_aside(c, json_array_get(gpus, i)))
+            add_cc(c, cc_in_catalog(&catalog, json_array_get(gpus, i)));
+    }
     gv_catalog_close(&catalog);
     return status;
 }

@@ -97,12 +97,12 @@ static bool follows_a_space(const char *pattern)
     return false;
 }
 
-/* A capture first tries what follows the likely prefix, lest it take a number in that. */
+/* What follows the likely prefix is tried first, lest a word or number in that be taken. */
 static bool match_after_break(matcher *m, const char *pattern, const char *text)
 {
     if (!follows_a_space(pattern))
         return match_here(m, pattern, text + 1);
-    size_t prefix = gv_log_fold(*pattern) ? 0 : gv_log_shared_prefix(m->start, text);
+    size_t prefix = gv_log_shared_prefix(m->start, text);
     if (prefix > 0 && match_here(m, pattern, text + 1 + prefix))
         return true;
     while (is_break(*text) && can_read(m, text))

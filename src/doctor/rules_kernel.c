@@ -9,7 +9,8 @@ enum {
     FIRST_MAXWELL_ID = 0x1340,
     FIRST_TURING_ID = 0x1e00,
     FIRST_BLACKWELL_ID = 0x2900,
-    MAXWELL_CC = 50
+    MAXWELL_CC = 50,
+    BLACKWELL_CC = 100
 };
 
 enum { FIRST_BLACKWELL_BRANCH = 570 };
@@ -23,8 +24,9 @@ static size_t count_ids(const gv_case *c, long from, long below)
 {
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(pci_gpus(c)); i++) {
-        long id = strtol(gv_fact_text(json_array_get(pci_gpus(c), i), "device_id"), NULL, 16);
-        count += id >= from && id < below;
+        const json_t *gpu = json_array_get(pci_gpus(c), i);
+        long id = strtol(gv_fact_text(gpu, "device_id"), NULL, 16);
+        count += id >= from && id < below && !gv_case_is_set_aside(c, gpu);
     }
     return count;
 }
@@ -33,15 +35,6 @@ static bool all_ids_within(const gv_case *c, long from, long below)
 {
     size_t count = count_ids(c, from, below);
     return count > 0 && count == json_array_size(pci_gpus(c));
-}
-
-static const json_t *gpu_driven_by(const gv_case *c, const char *driver)
-{
-    for (size_t i = 0; i < json_array_size(pci_gpus(c)); i++) {
-        if (strcasestr(gv_fact_text(json_array_get(pci_gpus(c), i), "driver"), driver))
-            return json_array_get(pci_gpus(c), i);
-    }
-    return NULL;
 }
 
 static const char *first_id(const gv_case *c)
@@ -126,8 +119,8 @@ static bool container_without_gpu(gv_case *c)
 
 static bool reserved_for_a_guest(gv_case *c)
 {
-    const json_t *gpu = gpu_driven_by(c, "vfio");
-    return gpu && !gpu_driven_by(c, "nvidia") &&
+    const json_t *gpu = gv_case_gpu_driven_by(c, "vfio");
+    return gpu && !gv_case_gpu_driven_by(c, "nvidia") &&
            gv_blame(c, GV_SEVERITY_ERROR, "gpu-bound-to-vfio", "%s is bound to %s",
                     gv_fact_text(gpu, "address"), gv_fact_text(gpu, "driver"));
 }
@@ -178,10 +171,29 @@ static bool wrong_kind_of_module(gv_case *c)
         "a GPU is Blackwell or later by its PCI id, and the module is the proprietary one");
 }
 
+/* A driver learns of a generation with the first toolkit for it. Some cards came a branch earlier,
+ * so a GPU that is bound to the driver is not blamed. */
+static bool newer_than_the_driver(gv_case *c)
+{
+    gv_release driver = installed_driver(c);
+    const gv_capability *gpu = gv_capability_find(c->ccs.items[0]);
+    const gv_toolkit *first = gpu ? gv_toolkit_find(gpu->first_toolkit) : NULL;
+    if (!first || !driver.parts || driver.major >= first->driver_branch ||
+        gv_case_gpu_driven_by(c, "nvidia"))
+        return false;
+    gv_clue_release(c, "driver", driver);
+    gv_clue_number(c, "first_branch", first->driver_branch);
+    if (gpu->cc >= BLACKWELL_CC)
+        gv_clue_number(c, "branch", first->driver_branch);
+    return gv_blame(c, GV_SEVERITY_ERROR, "gpu-needs-newer-driver",
+                    "the GPU's PCI id is 10de:%s, of compute capability %s", first_id(c),
+                    gv_cc_format(gpu->cc).text);
+}
+
 static const json_t *gpu_with_a_rival(const gv_case *c)
 {
-    const json_t *gpu = gpu_driven_by(c, "nouveau");
-    return gpu ? gpu : gpu_driven_by(c, "nova");
+    const json_t *gpu = gv_case_gpu_driven_by(c, "nouveau");
+    return gpu ? gpu : gv_case_gpu_driven_by(c, "nova");
 }
 
 /* nouveau takes a GPU whose module failed to build, and is then only the consequence. */
@@ -214,7 +226,7 @@ static bool held_by_nouveau(gv_case *c)
 {
     const json_t *gpu = gpu_with_a_rival(c);
     const char *rival = gv_fact_text(gpu ? gpu : c->system, gpu ? "driver" : "module/rival");
-    if (!*rival || gpu_driven_by(c, "nvidia") || (!gpu && is_loaded(c)))
+    if (!*rival || gv_case_gpu_driven_by(c, "nvidia") || (!gpu && is_loaded(c)))
         return false;
     gv_clue(c, "rival", rival);
     gv_clue_flag(c, "never_installed", was_never_installed(c));
@@ -239,15 +251,7 @@ static bool built_but_not_loaded(gv_case *c)
 }
 
 gv_rule *const gv_rules_kernel[] = {
-    no_hardware,
-    off_the_bus,
-    module_is_beside_the_point,
-    container_without_gpu,
-    reserved_for_a_guest,
-    dropped_by_the_driver,
-    wrong_kind_of_module,
-    module_not_built,
-    held_by_nouveau,
-    built_but_not_loaded,
-    NULL,
+    no_hardware,          off_the_bus,           module_is_beside_the_point, container_without_gpu,
+    reserved_for_a_guest, dropped_by_the_driver, wrong_kind_of_module,       newer_than_the_driver,
+    module_not_built,     held_by_nouveau,       built_but_not_loaded,       NULL,
 };
