@@ -7,6 +7,8 @@
 #include "report/spreadsheet.h"
 #include "report/view.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -21,21 +23,35 @@ cli_exit cli_exit_for_report(const cli_arguments *arguments, const json_t *repor
     return gv_report_is_inconclusive(report) ? CLI_EXIT_NO_GPU : CLI_EXIT_OK;
 }
 
+static bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return path && stat(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &other) == 0 &&
+           other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+/* One name in one folder, however each is spelled. The file need not exist yet. */
+static bool is_same_place(const char *one, const char *other)
+{
+    const char *name = basename(one), *other_name = basename(other);
+    char folder[PATH_MAX], other_folder[PATH_MAX];
+    struct stat info;
+    if (strcmp(one, "-") == 0 || strcmp(other, "-") == 0)
+        return strcmp(one, other) == 0;
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - one), one);
+    snprintf(other_folder, sizeof other_folder, "%.*s.", (int)(other_name - other), other);
+    return strcmp(name, other_name) == 0 && stat(folder, &info) == 0 &&
+           is_same_file(other_folder, &info);
+}
+
 static size_t count_forms_to(const cli_arguments *arguments, const char *path)
 {
     size_t count = 0;
     for (size_t i = 0; i < GV_COUNT(file_forms); i++) {
         const char *other = cli_text(arguments, file_forms[i]);
-        count += other && strcmp(other, path) == 0;
+        count += other && is_same_place(other, path);
     }
     return count;
-}
-
-static bool is_same_file(const char *path, const struct stat *file)
-{
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
 }
 
 static bool is_an_input(const cli_arguments *arguments, const struct stat *file)

@@ -105,7 +105,8 @@ TEST(outputs_are_refused_before_any_work_and_spare_the_input)
 {
     static const char *const refusals[][2] = {
         {"report 0.json --html ./0.json", "would be overwritten"},
-        {"report 0.json --html a --prometheus a", "two outputs"},
+        {"report - --html 0.json <0.json", "would be overwritten"},
+        {"report 0.json --html a --prometheus ./a", "two outputs"},
         {"report 0.json --html - --json", "only one form"},
         {"report 0.json --json --csv", "--csv"},
         {"scaling stft --html no/folder.html", "cannot write no/folder.html"}};
