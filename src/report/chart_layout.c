@@ -125,6 +125,38 @@ double gv_ruler_place_of(const gv_ruler *ruler, const json_t *item, const char *
     return gv_ruler_place(ruler, gv_json_get_number(item, key));
 }
 
+static uint32_t rows_between(double one, double other, int rows)
+{
+    uint32_t bits = 0;
+    for (int row = 0; row < rows; row++) {
+        if ((1 - fmin(one, other)) * rows >= row && (1 - fmax(one, other)) * rows <= row + 1)
+            bits |= 1u << row;
+    }
+    return bits;
+}
+
+uint32_t gv_rows_crossed(const json_t *chart, const gv_ruler *x, const gv_ruler *y, double from,
+                         double to, int rows)
+{
+    const json_t *series, *point;
+    uint32_t bits = 0;
+    size_t i, j;
+    json_array_foreach (json_object_get(chart, "series"), i, series) {
+        double x0 = NAN, y0 = NAN;
+        json_array_foreach (json_object_get(series, "points"), j, point) {
+            double x1 = gv_ruler_place_of(x, point, "x"), y1 = gv_ruler_place_of(y, point, "y");
+            if (x0 < x1 && x0 <= to && x1 >= from) {
+                double slope = (y1 - y0) / (x1 - x0);
+                bits |= rows_between(y0 + slope * (fmax(x0, from) - x0),
+                                     y0 + slope * (fmin(x1, to) - x0), rows);
+            }
+            x0 = x1;
+            y0 = y1;
+        }
+    }
+    return bits;
+}
+
 gv_label gv_unit_format(gv_unit unit, double value)
 {
     if (unit == GV_UNIT_BYTES)

@@ -25,6 +25,11 @@ double gv_ruler_place(const gv_ruler *ruler, double value);
 /* The same for the number under `key`. */
 double gv_ruler_place_of(const gv_ruler *ruler, const json_t *item, const char *key);
 
+/* Cuts the plot into `rows`, counted from the top, and sets the bit of each that a series passes
+ * through between the places `from` and `to`. */
+uint32_t gv_rows_crossed(const json_t *chart, const gv_ruler *x, const gv_ruler *y, double from,
+                         double to, int rows);
+
 gv_label gv_unit_format(gv_unit unit, double value);
 
 /* The names of a stacked chart's parts, as they first appear. Names past the last share it. */

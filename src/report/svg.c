@@ -8,6 +8,7 @@
 
 enum { PLOT_TOP = 26, PLOT_HEIGHT = 260, PLOT_BOTTOM = PLOT_TOP + PLOT_HEIGHT };
 enum { LINE_HEIGHT = 19, BAR_HEIGHT = 16, BAR_PITCH = 46, SHORT_LABEL = 18 };
+enum { LABEL_ROWS = 16 }; /* of the plot */
 enum { FILE_WIDTH = 760, FILE_TOP = 44, FILE_MARGIN = 24, GUTTER = 48 };
 
 typedef struct drawing {
@@ -16,6 +17,7 @@ typedef struct drawing {
     gv_ruler y;
     int bottom; /* of what has been drawn */
     bool legend_has_room;
+    uint32_t labelled_rows;
 } drawing;
 
 static const char *label_of(const json_t *item)
@@ -134,7 +136,20 @@ static void draw_series(drawing *on, const json_t *series, size_t colour)
     add_legend_entry(on, colour, style, label_of(series));
 }
 
-static void draw_marker(drawing *on, const json_t *marker, size_t index)
+/* Words on or beside a line seem to name it, so they go in the highest row that is clear. */
+static double place_label(drawing *on, const json_t *chart, double x)
+{
+    const double width = 0.35; /* on a phone */
+    double from = x > 0.5 ? x - width : x;
+    uint32_t crossed = gv_rows_crossed(chart, &on->x, &on->y, from, from + width, LABEL_ROWS);
+    int row = __builtin_ctz(~(on->labelled_rows | crossed | crossed << 1 | crossed >> 1));
+    if (row >= LABEL_ROWS)
+        row = __builtin_ctz(~on->labelled_rows) % LABEL_ROWS;
+    on->labelled_rows |= 1u << row;
+    return height_of(1 - (row + 0.75) / LABEL_ROWS);
+}
+
+static void draw_marker(drawing *on, const json_t *chart, const json_t *marker)
 {
     double x = gv_ruler_place_of(&on->x, marker, "x");
     double low = gv_ruler_place_of(&on->x, marker, "low");
@@ -147,7 +162,7 @@ static void draw_marker(drawing *on, const json_t *marker, size_t index)
     }
     add_rule(on, "marker", x, PLOT_TOP, x, PLOT_BOTTOM);
     add_words(on, x > 0.5 ? "class=\"halo end\" dx=\"-5\"" : "class=\"halo\" dx=\"5\"", x,
-              PLOT_TOP + 14 + 16 * (double)index, label_of(marker));
+              place_label(on, chart, x), label_of(marker));
 }
 
 static void draw_lines(drawing *on, const json_t *chart)
@@ -163,7 +178,7 @@ static void draw_lines(drawing *on, const json_t *chart)
     json_array_foreach (json_object_get(chart, "series"), i, item)
         draw_series(on, item, i % GV_PALETTE_SIZE);
     json_array_foreach (json_object_get(chart, "markers"), i, item)
-        draw_marker(on, item, i);
+        draw_marker(on, chart, item);
 }
 
 /* The words above a bar. Returns the top of the bar. */

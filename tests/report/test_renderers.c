@@ -212,6 +212,20 @@ TEST(a_word_wider_than_the_screen_is_cut_and_loses_nothing)
     gv_text_free(&text);
 }
 
+TEST(a_markers_label_keeps_off_the_lines)
+{
+    gv_axis axis = {"", GV_UNIT_NUMBER, true};
+    json_t *chart = gv_chart_lines(page, "t", axis, axis);
+    json_t *flat = gv_chart_series(chart, "top", GV_SERIES_MEASURED);
+    gv_chart_point(flat, 1, 100);
+    gv_chart_point(flat, 100, 100);
+    gv_chart_point(gv_chart_series(chart, "bottom", GV_SERIES_MEASURED), 1, 1);
+    gv_chart_marker(chart, "wins", 10, NAN, NAN);
+    double line = strtod(strstr(as_html(), "cy=") + strlen("cy='"), NULL);
+    const char *words = strstr(strstr(out.data, "class=\"marker\""), " y=");
+    assert_in_range(strtod(words + strlen(" y='"), NULL) - line, 25, 60);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +239,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(csv_has_raw_numbers_and_no_formula, start, end),
         cmocka_unit_test_setup_teardown(prometheus_escapes_labels_and_repeats_no_series, start,
                                         end),
+        cmocka_unit_test_setup_teardown(a_markers_label_keeps_off_the_lines, start, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
