@@ -67,6 +67,7 @@ static gv_status run(const cli_arguments *arguments, cli_exit *exit_status)
     cli_race_plan plan = {.sweep = {.max_bytes = 2 * GV_GIB, .budget_seconds = 15}};
     GV_TRY(cli_workload_choose(arguments, &plan.workloads[0]));
     GV_TRY(cli_races_configure(arguments, &plan));
+    plan.workloads[0].intensity_bytes = GV_MIN(plan.sweep.max_bytes / 2, 64 * GV_MIB);
     json_t *report = gv_report_new("scaling");
     gv_status status = measure(&plan, report);
     if (status == GV_OK)

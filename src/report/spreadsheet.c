@@ -82,11 +82,20 @@ static void add_races(json_t *rows, const json_t *owner, gv_text *path)
                  gv_json_get_text(json_object_get(race, "workload"), "name", ""), path);
 }
 
+static void add_projection(json_t *rows, const json_t *report, gv_text *path)
+{
+    json_t *projection = json_object_get(report, "projection");
+    if (projection)
+        flatten(projection, path, gv_json_append_object(rows));
+}
+
 static void collect_rows(json_t *rows, const json_t *report, gv_text *path)
 {
     /* The device of a crossover only says where its races were run. */
-    if (strcmp(gv_json_get_text(report, "command", ""), "crossover") == 0)
+    if (strcmp(gv_json_get_text(report, "command", ""), "crossover") == 0) {
         add_races(rows, report, path);
+        add_projection(rows, report, path);
+    }
     add_rows(rows, json_object_get(json_object_get(report, "sweep"), "points"), NULL, path);
     for (size_t i = 0; i < GV_COUNT(row_lists) && json_array_size(rows) == 0; i++)
         add_rows(rows, json_object_get(report, row_lists[i]), NULL, path);

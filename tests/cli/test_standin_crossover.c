@@ -126,6 +126,8 @@ TEST(a_folder_is_projected_from_a_sample_and_nothing_is_left_behind)
     assert_int_equal(picked, GV_MIN(GV_MAX(gv_host_get()->threads, 2), FILES));
     assert_true(number_at(projection, "gpu/job/seconds") >=
                 number_at(projection, "gpu/sample/seconds"));
+    run = run_program("gpuvet report --csv %s", scratch_text("projection.json", run->out));
+    assert_contains(run->out, ",gpu.job.seconds,");
     assert_string_equal(run_program("ls -A %s", scratch_path("temporary/"))->out, "");
 }
 
@@ -144,6 +146,7 @@ TEST(of_a_long_file_the_beginning_is_timed_and_a_bad_file_is_named)
     assert_contains(run->out, "projected from the sample");
     assert_contains(run->out, "unreadable-audio");
     assert_contains(run->out, "bad.wav");
+    assert_contains(project("mixed/good.wav", "--size 1024")->err, "good.wav is shorter than one");
 }
 
 TEST(bad_usage_is_refused_before_any_work)

@@ -7,6 +7,7 @@
 #include "cli/audio/listing.h"
 #include "cli/audio/reader.h"
 #include "cli/output.h"
+#include "workloads/stft/shape.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -45,6 +46,8 @@ static gv_status weigh(const candidate *file, const gv_workload *stft, double *w
     GV_TRY(status);
     double samples = (double)cli_audio_describe(audio)->samples;
     cli_audio_close(audio);
+    if (samples > 0 && gv_stft_shape_frames(options, (size_t)samples) == 0)
+        return gv_fail(GV_ERROR_INPUT, "%s is shorter than one frame", file->path);
     if (samples == 0) /* not stated: no common codec packs more than this */
         samples = 10 * (double)file->bytes;
     *work = sizeof(float) * samples * (1 + (double)stft->stft_columns / (double)options->hop);
