@@ -3,6 +3,8 @@
 
 #include "facts/target.h"
 
+#include <string.h>
+
 static gv_status add_each(const cli_arguments *arguments, const gv_catalog *catalog,
                           gv_targets *targets)
 {
@@ -12,22 +14,33 @@ static gv_status add_each(const cli_arguments *arguments, const gv_catalog *cata
 }
 
 /* People leave the quotes out: gpuvet arch RTX 3060. But "A100 ampere" are two names. */
+static bool is_one_name(const cli_arguments *arguments, const gv_catalog *catalog,
+                        const char *joined)
+{
+    gv_targets tried = {0};
+    gv_model_choice choice;
+    if (gv_catalog_next_named(catalog, joined, NULL))
+        return true;
+    if (add_each(arguments, catalog, &tried) == GV_OK)
+        return false;
+    /* Of "RTX 4088", the error should not be about "RTX". */
+    bool starts_with_brand = tried.count == 0 && !strpbrk(arguments->operands[0], "0123456789") &&
+                             strpbrk(joined, "0123456789");
+    return starts_with_brand || gv_catalog_choose(catalog, joined, &choice) == GV_OK;
+}
+
 static gv_status add_operands(const cli_arguments *arguments, const gv_catalog *catalog,
                               gv_targets *targets)
 {
     gv_text joined = {0};
-    gv_model_choice choice;
     for (size_t i = 0; i < arguments->operand_count; i++)
         gv_text_printf(&joined, "%s%s", i ? " " : "", arguments->operands[i]);
-    const char *name = gv_text_string(&joined);
     gv_status status = gv_text_status(&joined);
-    bool is_one_name = status == GV_OK && (gv_catalog_next_named(catalog, name, NULL) ||
-                                           (add_each(arguments, catalog, targets) != GV_OK &&
-                                            gv_catalog_choose(catalog, name, &choice) == GV_OK));
-    targets->count = 0;
-    if (status == GV_OK)
-        status = is_one_name ? gv_targets_add(targets, catalog, name)
-                             : add_each(arguments, catalog, targets);
+    if (status == GV_OK && arguments->operand_count > 1 &&
+        is_one_name(arguments, catalog, gv_text_string(&joined)))
+        status = gv_targets_add(targets, catalog, gv_text_string(&joined));
+    else if (status == GV_OK)
+        status = add_each(arguments, catalog, targets);
     gv_text_free(&joined);
     return status;
 }

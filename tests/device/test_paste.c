@@ -220,6 +220,10 @@ TEST(values_stay_with_their_own_label_and_gpu)
         {"nvidia-smi --query-gpu=name,memory.total --format=csv,noheader,nounits\nTesla T4, "
          "15360\n",
          "memory_bytes=16106127360"},
+        {"name, memory.total [MiB]\nTesla T4, 15,360 MiB\n", "memory_bytes=16106127360"},
+        {"name, memory.total [MiB] Tesla T4, 15360 MiB NVIDIA A10, 23028 MiB thanks",
+         "name=Tesla T4;memory_bytes=16106127360"},
+        {"GPU 0: NVIDIA A100\\-SXM4\\-40GB \\(UUID: GPU-1\\)\n", "name=NVIDIA A100-SXM4-40GB"},
         {"|   0  Orin (nvgpu)   N/A  | N/A    N/A |   N/A |\n", "name=Orin (nvgpu)"},
     };
     for (size_t i = 0; i < GV_COUNT(cases); i++)
@@ -239,6 +243,7 @@ TEST(failed_runs)
         {"Tesla T4, 15360 MiB\ncudaGetDeviceCount returned 802\n-> not yet", 802, "NOT_READY"},
         {"cudaGetDeviceCount returned 4242", 4242, "CUDA error 4242"},
         {"Device 0: \"Device Emulation (CPU)\"\nNumber of multiprocessors: 16\n", 0, "failed"},
+        {"Unable to determine the device handle for GPU1\nTesla T4, 15360 MiB\n", 0, "failed"},
         {"There is no device supporting CUDA.", 0, "failed"},
         {"Failed to initialize NVML: Driver/library version mismatch", 0, "failed"},
     };

@@ -109,6 +109,7 @@ TEST(identities)
          "GP106"},
         {"GeForce RTX 3090", "'pci_id': '10de:2206'", "unknown", "GA102"},
         {"A100-SXM4-80GB", "'cc': '8.0', 'memory_bytes': 42.4e9", "unknown", "GA100"},
+        {"GeForce GTX 1660 SUPER", "'cc': '7.5', 'sm_count': 8", "mismatch", "TU117"},
         {"GRID K260Q", "'cc': '3.0', 'sm_count': 8", "partition", "GK104"},
         {"GeForce RTX 3060", "'cc': '8.9', 'pci_id': '10de:26b5'", "partition", "AD102"},
         {"GeForce RTX 3060", "'cc': '8.9', 'sm_count': 142", "partition", "AD102"},
@@ -134,6 +135,13 @@ TEST(every_chip_that_fits_is_named)
     report = judged(plain, "{'name': 'GeForce GTX 1060 6GB', 'pci_id': '10de:1c03'}");
     assert_int_equal(json_array_size(json_at(report, "devices/0/likely_chips")), 1);
     assert_string_equal(verdict_at(report, "likely_chips/0"), "GP106");
+}
+
+TEST(too_little_memory_points_to_the_smaller_model)
+{
+    const json_t *report = judged(
+        plain, "{'name': 'A100-SXM4-80GB', 'cc': '8.0', 'sm_count': 108, 'memory_bytes': 42.4e9}");
+    assert_contains(verdict_at(report, "likely_models/0"), "40GB");
 }
 
 TEST(a_slice_states_its_share)
@@ -231,6 +239,7 @@ int main(void)
         cmocka_unit_test(every_row_is_caught_under_a_name_of_another_capability),
         cmocka_unit_test(identities),
         cmocka_unit_test(every_chip_that_fits_is_named),
+        cmocka_unit_test(too_little_memory_points_to_the_smaller_model),
         cmocka_unit_test(a_slice_states_its_share),
         cmocka_unit_test(expectations),
     };

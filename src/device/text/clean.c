@@ -117,6 +117,8 @@ static size_t take_escape(const char *text, gv_text *out)
     size_t slashes = 1; /* more in a string within a string */
     while (slashes < 8 && text[slashes] == '\\')
         slashes++;
+    if (slashes == 1 && text[1] && strchr("-_*#|()[].+>", text[1]))
+        return slashes; /* Markdown's */
     const char *letter = text[slashes] ? strchr(letters, text[slashes]) : NULL;
     if (letter)
         add_plain(out, (uint32_t)meanings[letter - letters]);

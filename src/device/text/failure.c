@@ -10,23 +10,25 @@ enum { LONGEST_QUOTE = 120 };
 static const struct symptom {
     const char *words;
     bool has_code;        /* it follows the words */
+    bool is_smi;          /* nvidia-smi's, and not a CUDA program's */
     bool without_devices; /* beside a report of devices it is about something else */
 } symptoms[] = {
-    {"cudaGetDeviceCount returned", true, false},
-    {"cuInit(0) returned", true, false},
-    {"cuInit returned", true, false},
-    {"Driver API error =", true, false},
-    {"cudaGetDeviceCount FAILED", false, false},
-    {"There is no device supporting CUDA", false, false},
-    {"Device Emulation (CPU)", false, false},
-    {"no available device(s) that support CUDA", false, false},
-    {"CUDA Enabled Device Count: 0", false, false},
-    {"CUDA Enabled Device Count: -1", false, false},
-    {"Result = FAIL", false, false},
-    {"NVIDIA-SMI has failed", false, true},
-    {"Failed to initialize NVML", false, true},
-    {"No devices were found", false, true},
-    {"Unable to determine the device handle for", false, true},
+    {.words = "cudaGetDeviceCount returned", .has_code = true},
+    {.words = "cuInit(0) returned", .has_code = true},
+    {.words = "cuInit returned", .has_code = true},
+    {.words = "Driver API error =", .has_code = true},
+    {.words = "cudaGetDeviceCount FAILED"},
+    {.words = "There is no device supporting CUDA"},
+    {.words = "Device Emulation (CPU)"},
+    {.words = "no available device(s) that support CUDA"},
+    {.words = "CUDA Enabled Device Count: 0"},
+    {.words = "CUDA Enabled Device Count: -1"},
+    {.words = "Result = FAIL"},
+    {.words = "NVIDIA-SMI has failed", .is_smi = true, .without_devices = true},
+    {.words = "Failed to initialize NVML", .is_smi = true, .without_devices = true},
+    {.words = "No devices were found", .is_smi = true, .without_devices = true},
+    /* The GPUs that are left follow this. */
+    {.words = "Unable to determine the device handle for", .is_smi = true},
 };
 
 gv_finding *gv_record_failure(gv_inventory *inventory, int code)
@@ -75,7 +77,7 @@ void gv_read_failure(const char *text, gv_inventory *inventory)
         gv_finding_evidence(gv_record_failure(inventory, code), "%.*s",
                             (int)GV_MIN(line.end - line.at, LONGEST_QUOTE), line.at);
         if (inventory->count == 0)
-            inventory->format = symptom->without_devices ? "nvidia-smi-table" : "devicequery";
+            inventory->format = symptom->is_smi ? "nvidia-smi-table" : "devicequery";
         return;
     }
 }

@@ -162,7 +162,7 @@ static const char *find_heading(gv_span line, const gv_smi_column **column)
         return NULL;
     for (const char *at = line.at; at < line.end; at++) {
         if ((at == line.at || strchr(" \t,;\">#/`", at[-1])) && (*column = heading_at(at)))
-            return gv_span_find(line, "--") ? NULL : at;
+            return gv_span_find(line, "--query") ? NULL : at;
     }
     return NULL;
 }
@@ -190,7 +190,7 @@ static void copy_table(gv_span header, const char *heading, gv_text *out)
     }
 }
 
-gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory)
+static gv_status read_csv(const char *text, gv_inventory *inventory)
 {
     enum { MOST_TRIES = 4 };
     gv_status status = GV_OK;
@@ -212,4 +212,15 @@ gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory)
         tries++;
     }
     return gv_read_smi_rows(text, inventory);
+}
+
+gv_status gv_read_smi_csv(const char *text, gv_inventory *inventory)
+{
+    gv_text plain = {0};
+    gv_smi_mend(text, &plain);
+    gv_status status = gv_text_status(&plain);
+    if (status == GV_OK)
+        status = read_csv(gv_text_string(&plain), inventory);
+    gv_text_free(&plain);
+    return status;
 }

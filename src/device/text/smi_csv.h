@@ -17,6 +17,9 @@ void gv_smi_read_cell(const gv_smi_column *column, const char *cell, gv_device *
                       gv_findings *notes);
 gv_status gv_smi_add_row(gv_inventory *inventory, const gv_device *row);
 
+/* Copies the text with a line for each row, and without thousands separators. */
+void gv_smi_mend(const char *text, gv_text *out);
+
 /* Reads rows that have no header. */
 gv_status gv_read_smi_rows(const char *text, gv_inventory *inventory);
 

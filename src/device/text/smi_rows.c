@@ -35,9 +35,12 @@ static void read_command(gv_span line, query *asked)
 static bool answers(gv_span line, const query *asked)
 {
     size_t cells = 1;
-    for (const char *at = line.at; at < line.end; at++)
+    bool has_figure = false; /* prose may have as many commas */
+    for (const char *at = line.at; at < line.end; at++) {
         cells += strchr(",;\t", *at) != NULL;
-    return cells == asked->count;
+        has_figure |= *at == ',' && isdigit((unsigned char)at[1 + (at[1] == ' ')]);
+    }
+    return cells == asked->count && has_figure;
 }
 
 static bool is_driver_version(gv_span cell)
@@ -108,8 +111,6 @@ gv_status gv_read_smi_rows(const char *text, gv_inventory *inventory)
             read_row(line, known ? &asked : NULL, &row)) {
             GV_TRY(gv_smi_add_row(inventory, &row));
             guessed |= !known;
-        } else if (inventory->count > 0 && !gv_span_find(line, "--query-gpu")) {
-            asked.count = 0; /* the prose after the rows may have as many commas */
         }
         if (!*line.end)
             break;

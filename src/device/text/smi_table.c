@@ -59,6 +59,8 @@ static double measure(gv_span text, gv_property_kind kind)
 static gv_span after_slash(gv_span cell)
 {
     const char *slash = gv_span_find(cell, "/ ");
+    if (!slash)
+        slash = gv_span_find(cell, "/\t");
     return (gv_span){slash ? slash + 1 : cell.end, cell.end};
 }
 
@@ -167,7 +169,7 @@ static gv_status read_cell(table *rows, gv_span cell)
 
 static void read_versions(const char *text, gv_inventory *inventory)
 {
-    const char *driver = strstr(text, "Driver Version:"), *cuda = strstr(text, " CUDA Version:");
+    const char *driver = strstr(text, "Driver Version:"), *cuda = strstr(text, "CUDA Version:");
     char version[32] = "";
     gv_device machine = {0};
     if (driver) {

@@ -148,7 +148,7 @@ void gv_rule_expectation(gv_case *gpu)
             : gv_case_add(gpu, GV_SEVERITY_ERROR, "expect-name",
                           "it is not the \"%s\" that was expected: %s", expected,
                           gv_text_string(&reason));
-    gv_finding_evidence(finding, "found: %s, memory %s",
+    gv_finding_evidence(finding, "%s, memory %s",
                         gv_device_text(&gpu->claims, GV_PROP_NAME, "no name"),
                         gv_format_bytes(gv_case_claim(gpu, GV_PROP_MEMORY_BYTES)).text);
     gv_json_set_bool(gpu->entry, "as_expected", met);

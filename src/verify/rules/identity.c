@@ -104,9 +104,10 @@ static gv_finding *accuse(gv_case *gpu, const gv_traits *traits)
     gv_finding *finding = gv_case_mismatch(gpu, "identity-mismatch",
                                            "no %s was ever sold with this chip", gv_case_name(gpu));
     add_variants(gpu, finding);
-    describe_chip(&found, traits->cc, traits->sm_count);
+    if (traits->cc || traits->sm_count)
+        describe_chip(&found, traits->cc, traits->sm_count);
     if (traits->pci_id)
-        gv_text_printf(&found, ", PCI id %04x", traits->pci_id);
+        gv_text_printf(&found, "%sPCI id %04x", found.length ? ", " : "", traits->pci_id);
     gv_finding_evidence(finding, "found: %s", gv_text_string(&found));
     gv_text_free(&found);
     return finding;
@@ -150,7 +151,7 @@ static gv_finding *judge_short_memory(gv_case *gpu, const gv_traits *traits, dou
     gv_finding_evidence(finding, "expected: at least %s\nfound: %s", gv_format_bytes(least).text,
                         gv_format_bytes(traits->memory_bytes).text);
     gpu->short_of_memory = !gv_case_is_laptop(gpu);
-    return gpu->identity == GV_IDENTITY_MISMATCH ? finding : NULL;
+    return gpu->short_of_memory ? finding : NULL;
 }
 
 static gv_finding *judge_memory_size(gv_case *gpu, const gv_traits *traits)
@@ -200,12 +201,12 @@ static gv_finding *judge_name(gv_case *gpu, const gv_traits *traits)
     /* The id of another model with the same chip neither accuses nor confirms. */
     if (traits->cc || gv_int_list_has(&gpu->model->pci_ids, traits->pci_id))
         gpu->identity = GV_IDENTITY_CONSISTENT;
-    gv_finding *mismatch = judge_memory_size(gpu, traits);
-    if (gpu->short_of_memory && !mismatch)
+    gv_finding *too_little = judge_memory_size(gpu, traits);
+    if (gpu->short_of_memory && gpu->identity != GV_IDENTITY_MISMATCH)
         gpu->identity = GV_IDENTITY_UNKNOWN;
     else if (gpu->identity == GV_IDENTITY_UNKNOWN)
         leave_unknown(gpu, "nothing in the report can confirm its name", better_report);
-    return mismatch;
+    return too_little;
 }
 
 void gv_rule_identity(gv_case *gpu)

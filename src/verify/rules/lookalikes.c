@@ -101,7 +101,7 @@ void gv_case_name_lookalikes(gv_case *gpu, const gv_traits *traits, gv_finding *
     json_t *chips = json_array(), *names = json_array();
     json_object_set_new(gpu->entry, "likely_chips", chips);
     json_object_set_new(gpu->entry, "likely_models", names);
-    if (gpu->model && gpu->identity != GV_IDENTITY_MISMATCH)
+    if (gpu->model && gpu->identity != GV_IDENTITY_MISMATCH && !gpu->short_of_memory)
         list_model(gpu, gpu->model);
     for (criterion each = 0; each < CRITERIA && json_array_size(names) == 0; each++) {
         const gv_model *next;
@@ -120,7 +120,8 @@ bool gv_case_fits_another_model(const gv_case *gpu, const gv_traits *traits, dou
     with_memory.memory_bytes = memory_bytes;
     gv_model_key(gv_case_name(gpu), key);
     for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {
-        if (strcmp(row->key, key) != 0 && meets(row, &with_memory, SMS_AND_MEMORY))
+        if (row->kind != GV_MODEL_JETSON && strcmp(row->key, key) != 0 &&
+            meets(row, &with_memory, SMS_AND_MEMORY))
             return true;
     }
     return false;

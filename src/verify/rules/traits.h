@@ -16,7 +16,7 @@ bool gv_catalog_has_pci_id(const gv_catalog *catalog, int pci_id, const char *ch
 /* How much the hints agree with a row; higher is better. */
 double gv_likeness(const gv_traits *traits, const gv_model *model);
 
-/* Sets "likely_chips" and "likely_models", the case's own model first unless it is a mismatch,
+/* Sets "likely_chips" and "likely_models", the case's own model first unless it is in doubt,
  * and says the same in `finding`, which may be NULL. */
 void gv_case_name_lookalikes(gv_case *gpu, const gv_traits *traits, gv_finding *finding);
 
