@@ -22,9 +22,9 @@ typedef struct gpu_copy {
 const char *gpu_side_open(gv_gpu *gpu);
 
 /* A gv_contender's run, for a gpu_side. */
-gv_status gpu_side_run(void *side, double *seconds);
+gv_status gpu_side_run(void *context, double *seconds);
 
 /* A gpu_side's queue, for a gpu_copy. */
-gv_status gpu_copy_queue(void *copy);
+gv_status gpu_copy_queue(void *context);
 
 #endif

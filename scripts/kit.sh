@@ -16,8 +16,8 @@ install_bundled "$root/build" "$kit"
 ln -s bin/gpuvet "$kit/gpuvet"
 cd "$root/build"
 find tests -name CMakeFiles -prune -o ! -type d \
-    \( -name 'test_gpu_*' -o -name test_stft_cpu -o -name '*.so*' \) -print |
-    xargs cp -P --parents -t "$kit"
+    \( -name 'test_gpu_*' -o -name test_stft_cpu -o -name '*.so*' \) \
+    -exec cp -P --parents -t "$kit" {} +
 cp bench/gpuvet-bench "$kit/bin/"
 bundle "$kit" "$kit"/tests/test_* "$kit/bin/gpuvet-bench"
 

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Every kernel keeps to the PTX that old drivers read, whatever clang built it, and calls nothing.
+# Every kernel keeps to the PTX that old drivers read, whatever clang built it. It calls nothing,
+# and has no array that failed to unroll into registers.
 set -eu
 checked=0
 for source in $(find src -name '*.cu' | sort); do
@@ -9,8 +10,8 @@ for source in $(find src -name '*.cu' | sort); do
     *) expected=".version 3.2 .target sm_20" ;;
     esac
     found=$(grep -E '^\.(version|target) ' "$1/ptx/$name.ptx" | xargs)
-    if [ "$found" != "$expected" ] || grep -n '^\.extern \.func' "$1/ptx/$name.ptx"; then
-        echo "$name: expected $expected and no outside function, found $found"
+    if [ "$found" != "$expected" ] || grep -nE '^\.extern \.func|\.local .*depot' "$1/ptx/$name.ptx"; then
+        echo "$name: expected $expected with no outside function or local array, found $found"
         exit 1
     fi
     checked=$((checked + 1))

@@ -7,7 +7,7 @@
 #include <gpuvet/stft.h>
 
 /* Writes what gv_stft_run would. A size with a large prime factor is slow here. */
-gv_status gv_stft_reference(const gv_stft_options *options, const float *samples, size_t count,
+gv_status gv_stft_reference(const gv_stft_options *given, const float *samples, size_t count,
                             double *out);
 
 /* The L2 norm of the difference over that of `expected`. NaN anywhere gives infinity. */

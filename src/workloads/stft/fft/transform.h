@@ -6,33 +6,32 @@
 #include "workloads/stft/fft/butterflies.h"
 #include "workloads/stft/fft/radices.h"
 
-GV_INLINE void load_points(gv_complex *points, unsigned first, unsigned stride, unsigned radix,
-                           gv_complex *x)
-{
-    GV_UNROLL
-    for (unsigned k = 0; k < radix; k++)
-        x[k] = *point_at(points, first, k, stride);
-}
+/* The results from the `first_weighed`th on are multiplied by their factors. */
+#define DEFINE_BUTTERFLY(radix)                                                                    \
+    GV_INLINE void butterfly_##radix(gv_complex *points, unsigned first, unsigned stride,          \
+                                     const gv_pair *factors, unsigned first_weighed)               \
+    {                                                                                              \
+        gv_complex x[radix];                                                                       \
+        GV_UNROLL                                                                                  \
+        for (unsigned k = 0; k < (radix); k++)                                                     \
+            x[k] = *point_at(points, first, k, stride);                                            \
+        dft_##radix(x);                                                                            \
+        GV_UNROLL                                                                                  \
+        for (unsigned k = 0; k < (radix); k++) {                                                   \
+            if (k >= first_weighed)                                                                \
+                x[k] = multiply(x[k], widen(factors[(size_t)k * stride]));                         \
+            *point_at(points, first, k, stride) = x[k];                                            \
+        }                                                                                          \
+    }
 
-/* The points from x[first_weighed] on are multiplied by their factors on the way. */
-GV_INLINE void store_points(gv_complex *points, unsigned first, unsigned stride, unsigned radix,
-                            const gv_complex *x, const gv_pair *factors, unsigned first_weighed)
-{
-    GV_UNROLL
-    for (unsigned k = 0; k < radix; k++)
-        *point_at(points, first, k, stride) =
-            k >= first_weighed ? multiply(x[k], widen(factors[(size_t)k * stride])) : x[k];
-}
+GV_FFT_RADICES(DEFINE_BUTTERFLY)
 
 #define DEFINE_PASSES(radix)                                                                       \
     GV_INLINE void last_pass_##radix(gv_team *team, gv_complex *points, unsigned count)            \
     {                                                                                              \
         for (unsigned first = team_member() * (radix); first < count;                              \
              first += team_size() * (radix)) {                                                     \
-            gv_complex x[radix];                                                                   \
-            load_points(points, first, 1, radix, x);                                               \
-            dft_##radix(x);                                                                        \
-            store_points(points, first, 1, radix, x, NULL, radix);                                 \
+            butterfly_##radix(points, first, 1, NULL, radix);                                      \
             team_progress(team, first / (radix), radix);                                           \
         }                                                                                          \
     }                                                                                              \
@@ -43,11 +42,8 @@ GV_INLINE void store_points(gv_complex *points, unsigned first, unsigned stride,
         const unsigned stride = pass.stride.value;                                                 \
         for (unsigned i = team_member(); i * (radix) < count; i += team_size()) {                  \
             unsigned first = i + quotient(i, pass.stride) * stride * ((radix)-1);                  \
-            gv_complex x[radix];                                                                   \
-            load_points(points, first, stride, radix, x);                                          \
-            dft_##radix(x);                                                                        \
-            store_points(points, first, stride, radix, x,                                          \
-                         factors + remainder_of(first, pass.period), !pass.weighs_first);          \
+            butterfly_##radix(points, first, stride, factors + remainder_of(first, pass.period),   \
+                              !pass.weighs_first);                                                 \
             team_progress(team, i, radix);                                                         \
         }                                                                                          \
     }

@@ -189,7 +189,7 @@ static gv_status launch_chunk(void *context, gv_cu_pointer in, size_t frames, gv
     arguments.samples = in;
     arguments.out = out;
     arguments.frames = (long long)frames;
-    arguments.count = (long long)((frames - 1) * plan->options.hop + plan->options.size);
+    arguments.count = (arguments.frames - 1) * arguments.recipe.hop + arguments.recipe.size;
     return launch(plan, arguments, stream);
 }
 
