@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* "80 GB" and "Max Q" are one word each. */
+enum { MOST_JOINED_WORDS = 2 };
+
 /* Brands, board makers and shop talk, none of which a driver could confirm. */
 static const char *const filler[] = {
     "nvidia",   "geforce",  "tesla",  "gpu",     "graphics", "card",      "tensorcore", "vram",
@@ -42,7 +45,7 @@ static const char *find_run(const gv_words *words, const char *run)
     const size_t length = strlen(run);
     for (size_t first = 0; first < words->count; first++) {
         const char *at = words->letters + words->starts[first];
-        if (strncmp(at, run, length) == 0 &&
+        if (*at == *run && strncmp(at, run, length) == 0 &&
             memchr(words->starts + first + 1, (int)(words->starts[first] + length),
                    words->count - first))
             return at;
@@ -64,7 +67,7 @@ static bool have_any(const gv_words *words, const char *const *runs)
 
 static bool is_among(const char *run, const char *const *list)
 {
-    while (*list && strcmp(run, *list) != 0)
+    while (*list && (*run != **list || strcmp(run, *list) != 0))
         list++;
     return *list != NULL;
 }
@@ -76,6 +79,8 @@ static bool is_form_factor(const gv_subject *subject, const gv_words *name, cons
     static const char *const cards[] = {"pcie", "nvl", "cnx", NULL};
     static const char *const modules[] = {"gh200", "gb200", "gb300", NULL};
     const int cc = subject->model ? subject->model->cc : 0;
+    if (!is_among(run, sockets) && strcmp(run, "pcie") != 0)
+        return false;
     if (have_any(name, sockets))
         return strcmp(run, "sxm") == 0;
     if (!cc || have_any(name, modules))
@@ -139,7 +144,7 @@ static const char *unasked_variant(const gv_words *name, const bool *asked)
     return NULL;
 }
 
-/* Each word must describe it, alone or joined to those after it ("80 GB"). */
+/* Each word must describe it, alone or joined to the next. */
 gv_misfit gv_description_compare(const gv_words *description, const gv_subject *subject)
 {
     const gv_words name = gv_words_split(subject->name);
@@ -147,7 +152,7 @@ gv_misfit gv_description_compare(const gv_words *description, const gv_subject *
     bool asked[GV_WORDS_CAPACITY] = {0};
     gv_misfit misfit = {0};
     for (size_t first = 0, end; first < description->count; first = end) {
-        for (end = description->count; end > first; end--) {
+        for (end = GV_MIN(description->count, first + MOST_JOINED_WORDS); end > first; end--) {
             gv_string_copy(misfit.word, (size_t)(starts[end] - starts[first]) + 1,
                            description->letters + starts[first]);
             if (describes(subject, &name, misfit.word, asked))
