@@ -17,6 +17,11 @@
 #define GV_MIB ((size_t)1 << 20)
 #define GV_GIB ((size_t)1 << 30)
 
+static inline bool gv_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 static inline size_t gv_divide_up(size_t value, size_t divisor)
 {
     return (value + divisor - 1) / divisor;

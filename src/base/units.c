@@ -22,18 +22,13 @@ static const unit time_units[] = {
     {"min", 60}, {"h", 3600},  {"sec", 1},   {"\u00B5s", 1e-6}, {"\u03BCs", 1e-6},
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 bool gv_parse_count(const char *text, uint64_t *count)
 {
     uint64_t value = 0;
     if (!*text)
         return false;
     for (; *text; text++) {
-        if (!is_digit(*text) || __builtin_mul_overflow(value, 10, &value) ||
+        if (!gv_is_digit(*text) || __builtin_mul_overflow(value, 10, &value) ||
             __builtin_add_overflow(value, *text - '0', &value))
             return false;
     }
@@ -48,9 +43,9 @@ static const char *scan_exponent(const char *at, int *exponent)
     if (*at != 'e' && *at != 'E')
         return at;
     const char *digit = at + 1 + (at[1] == '-' || at[1] == '+');
-    if (!is_digit(*digit))
+    if (!gv_is_digit(*digit))
         return at;
-    for (; is_digit(*digit); digit++)
+    for (; gv_is_digit(*digit); digit++)
         *exponent = GV_MIN(*exponent * 10 + (*digit - '0'), 9999);
     if (at[1] == '-')
         *exponent = -*exponent;
@@ -62,12 +57,12 @@ static const char *scan_number(const char *at, double *number)
 {
     double digits = 0;
     int decimals = 0, exponent;
-    if (!is_digit(at[*at == '.']))
+    if (!gv_is_digit(at[*at == '.']))
         return NULL;
-    for (; is_digit(*at); at++)
+    for (; gv_is_digit(*at); at++)
         digits = digits * 10 + (*at - '0');
     if (*at == '.') {
-        for (at++; is_digit(*at); at++, decimals++)
+        for (at++; gv_is_digit(*at); at++, decimals++)
             digits = digits * 10 + (*at - '0');
     }
     at = scan_exponent(at, &exponent);

@@ -41,7 +41,7 @@ static gv_status find_option(const cli_command *command, const char *word, cli_o
 /* As in -t4. Only before a digit, so that -timeout is a slip for --timeout and not -t imeout. */
 static bool has_number_attached(const char *word)
 {
-    return word[1] != '-' && word[2] >= '0' && word[2] <= '9';
+    return word[1] != '-' && gv_is_digit(word[2]);
 }
 
 /* Reads the option at words[*at], and moves past its value if that is the next word. */

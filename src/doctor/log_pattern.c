@@ -19,11 +19,6 @@ static bool is_break(char c)
     return c == '\n' || c == GV_LOG_SOFT_BREAK;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_in_word(char c)
 {
     return (unsigned char)c > ' ' && !strchr("'\"`(),;=[]<>", c);
@@ -64,9 +59,9 @@ size_t gv_log_shared_prefix(const char *start, const char *end)
     size_t length = 0;
     while (before[-1] && !is_break(before[-1]) && start - before < GV_LOG_REACH)
         before--;
-    while (
-        length < MAX_PREFIX && before + length < end && after + length - start < GV_LOG_REACH &&
-        (before[length] == after[length] || (is_digit(before[length]) && is_digit(after[length]))))
+    while (length < MAX_PREFIX && before + length < end && after + length - start < GV_LOG_REACH &&
+           (before[length] == after[length] ||
+            (gv_is_digit(before[length]) && gv_is_digit(after[length]))))
         length++;
     while (length > 0 && after[length - 1] != ' ')
         length--;
@@ -132,7 +127,7 @@ static bool match_capture(matcher *m, const char *pattern, const char *from, con
 static bool match_number(matcher *m, const char *pattern, const char *text)
 {
     const char *end = text;
-    while (can_read(m, end) && (is_digit(*end) || *end == '.'))
+    while (can_read(m, end) && (gv_is_digit(*end) || *end == '.'))
         end++;
     return match_capture(m, pattern, text, end);
 }
@@ -153,7 +148,7 @@ static bool match_here(matcher *m, const char *pattern, const char *text)
         pattern = skip_punctuation(pattern);
         if (!*pattern) {
             m->match->end = text;
-            return !is_digit(pattern[-1]) || !is_digit(*text);
+            return !gv_is_digit(pattern[-1]) || !gv_is_digit(*text);
         }
         if (*pattern == '*')
             return match_at_a_word(m, pattern + 1, text, MAX_GAP, false);

@@ -3,7 +3,6 @@
 #include "base/decode.h"
 #include "base/file.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,7 +147,7 @@ static bool has_key_without_size(const gv_model *model, const char *key)
 {
     char bare[GV_MODEL_NAME_CAPACITY], bare_key[GV_MODEL_NAME_CAPACITY];
     const char *unit = *model->key == *key ? strstr(model->name, "GB") : NULL, *size = unit;
-    while (size && size > model->name && isdigit((unsigned char)size[-1]))
+    while (size && size > model->name && gv_is_digit(size[-1]))
         size--;
     if (size == unit)
         return false;

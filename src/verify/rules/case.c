@@ -1,6 +1,5 @@
 #include "verify/rules/case.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +74,7 @@ bool gv_case_is_laptop(const gv_case *gpu)
             return true;
     }
     /* GTX 960M, Quadro K1100M */
-    return m && m - name >= 3 && isdigit((unsigned char)m[-1]) && isdigit((unsigned char)m[-3]);
+    return m && m - name >= 3 && gv_is_digit(m[-1]) && gv_is_digit(m[-3]);
 }
 
 bool gv_case_is_mining_card(const gv_case *gpu)

@@ -1,7 +1,6 @@
 /* MIG slices and vGPUs, which rightly report less than the board that they are cut from. */
 #include "verify/rules/traits.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,7 +18,7 @@ static bool is_vgpu_profile(const char *name)
         return gv_string_starts_with(name, "GRID K") && gv_string_ends_with(name, "Q");
     const char *series = dash + 1 + strspn(dash + 1, "0123456789");
     return series > dash + 1 && *series && strchr("ABCQ", *series) &&
-           (!series[1] || (isdigit((unsigned char)series[1]) && !series[2]));
+           (!series[1] || (gv_is_digit(series[1]) && !series[2]));
 }
 
 /* A cloud-gaming board that shows its guest a GeForce name. Without a PCI id to go by, it must
@@ -79,7 +78,7 @@ static const struct {
 static const char *start_of_profile(const char *name)
 {
     const char *dash = strchrnul(name, '-');
-    while (*dash && !isdigit((unsigned char)dash[1]))
+    while (*dash && !gv_is_digit(dash[1]))
         dash = strchrnul(dash + 1, '-');
     return dash;
 }
