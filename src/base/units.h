@@ -20,6 +20,12 @@ gv_label gv_format_number(double number);
 gv_label gv_format_bytes(double bytes);     /* 79.2 GiB */
 gv_label gv_format_seconds(double seconds); /* 116 ms */
 
+/* The "s" of a regular noun. */
+static inline const char *gv_plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* "frames" or "ops/byte" as it goes with `count`. An irregular plural stays as it is. */
 gv_label gv_format_noun(const char *plural, double count);
 

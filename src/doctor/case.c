@@ -1,5 +1,6 @@
 #include "doctor/case.h"
 
+#include "base/units.h"
 #include "doctor/cause.h"
 #include "doctor/template.h"
 #include "doctor/xid.h"
@@ -89,7 +90,7 @@ void gv_blame_xid(gv_case *c, gv_severity severity, const json_t *entry)
     gv_clue(c, "next_step", xid->next_step);
     gv_finding_evidence(gv_case_add_finding(c, severity, "xid-error"),
                         "%d time%s on the GPU at %s, first on line %d of the log", count,
-                        count == 1 ? "" : "s", gv_fact_text(entry, "address"),
+                        gv_plural(count), gv_fact_text(entry, "address"),
                         gv_fact_number(entry, "line"));
 }
 

@@ -1,4 +1,5 @@
 /* Starting CUDA: what hides the GPU, what is left unexplained, and what goes on around it. */
+#include "base/units.h"
 #include "doctor/case.h"
 #include "doctor/xid.h"
 #include "driver/cuda_errors.h"
@@ -29,7 +30,7 @@ static bool hidden_by_variable(gv_case *c)
              value);
     if (unhidden > 0)
         gv_blame_more(c, "visible-devices-wrong", "without it, CUDA sees %d GPU%s", unhidden,
-                      unhidden == 1 ? "" : "s");
+                      gv_plural(unhidden));
     return true;
 }
 

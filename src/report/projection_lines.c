@@ -1,5 +1,6 @@
 #include "report/projection_lines.h"
 
+#include "base/units.h"
 #include "report/chart.h"
 #include "report/race_text.h"
 
@@ -18,7 +19,7 @@ static void add_amount(gv_page *page, const char *label, const json_t *projectio
                        const char *files_key, const char *bytes_key)
 {
     double files = gv_json_get_number(projection, files_key);
-    gv_page_field(page, label, "%s file%s, %s", gv_format_number(files).text, files == 1 ? "" : "s",
+    gv_page_field(page, label, "%s file%s, %s", gv_format_number(files).text, gv_plural(files),
                   gv_format_bytes(gv_json_get_number(projection, bytes_key)).text);
 }
 

@@ -1,5 +1,6 @@
 #include "report/race_text.h"
 
+#include "base/units.h"
 #include "report/chart.h"
 #include "report/chart_layout.h"
 
@@ -53,7 +54,7 @@ gv_label gv_race_cpu_label(const json_t *report, const json_t *race)
     const char *simd = strcmp(name, "plugin") == 0 ? NULL : gv_json_get_text(cpu, "simd", NULL);
     int threads = (int)gv_json_get_integer(cpu, "threads", 0);
     char text[128];
-    snprintf(text, sizeof text, "%d CPU thread%s%s%.64s%s", threads, threads == 1 ? "" : "s",
+    snprintf(text, sizeof text, "%d CPU thread%s%s%.64s%s", threads, gv_plural(threads),
              simd ? " (" : "", simd ? simd : "", simd ? ")" : "");
     return label_of(text);
 }

@@ -58,7 +58,7 @@ static bool describe_identity(line *self)
         add_chips(self);
     double counted = measurement(self, "fp32", "sms_counted");
     if (counted > 0)
-        gv_text_printf(&self->text, ", %.0f SM%s counted", counted, counted == 1 ? "" : "s");
+        gv_text_printf(&self->text, ", %.0f SM%s counted", counted, gv_plural(counted));
     return words != NULL;
 }
 
@@ -75,7 +75,7 @@ static bool describe_memory(line *self)
     double rate = figure(self, "bandwidth_gb_per_s", "measured");
     if (tested > 0)
         gv_text_printf(&self->text, "%s checked, %.0f error%s%s", gv_format_bytes(tested).text,
-                       wrong, wrong == 1 ? "" : "s", rate > 0 ? "; " : "");
+                       wrong, gv_plural(wrong), rate > 0 ? "; " : "");
     if (rate > 0)
         gv_text_printf(&self->text, "%s GB/s", gv_format_number(rate).text);
     add_share(self, "bandwidth_gb_per_s", "peak");

@@ -186,6 +186,6 @@ void gv_page_recorded_comparison(gv_page *page, const json_t *report)
         gv_page_field(page, "pays off", "never, while the data has to be copied");
     else
         gv_page_field(page, "pays off", "from %s such run%s in one process",
-                      gv_format_number(repeats).text, repeats == 1 ? "" : "s");
+                      gv_format_number(repeats).text, gv_plural(repeats));
     gv_page_field(page, "your job", "gpuvet advise --gpu h100 --in 4GiB --out 1GiB --cpu-time 2s");
 }

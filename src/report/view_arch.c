@@ -1,6 +1,7 @@
 /* gpuvet arch: the list of all capabilities, and the choice of screen. */
 #include "report/view_arch.h"
 
+#include "base/units.h"
 #include "report/view.h"
 
 #include <stdio.h>
@@ -46,7 +47,7 @@ void gv_view_target_heading(gv_page *page, const json_t *target)
     gv_text_printf(&text, "%s %s", gv_json_get_text(target, "architecture", "?"),
                    gv_json_get_text(target, "cc", "?"));
     if (sm_count) {
-        gv_text_printf(&text, " - %lld SM%s", (long long)sm_count, sm_count == 1 ? "" : "s");
+        gv_text_printf(&text, " - %lld SM%s", (long long)sm_count, gv_plural((double)sm_count));
     } else if (json_object_get(target, "sm_counts")) {
         gv_text_add(&text, " - ");
         gv_view_join(&text, json_object_get(target, "sm_counts"), " or ");

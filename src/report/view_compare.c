@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-static const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void add_number_cell(json_t *table, double number)
 {
     gv_page_cell(table, "%s", isnan(number) ? "-" : gv_format_number(number).text);
@@ -45,7 +40,7 @@ static void add_pair(gv_page *page, const json_t *report)
     if (count == 0)
         gv_page_heading(page, "Nothing changed beyond noise");
     else
-        gv_page_heading(page, "%zu change%s beyond noise", count, plural((double)count));
+        gv_page_heading(page, "%zu change%s beyond noise", count, gv_plural((double)count));
     add_side(page, report, "before");
     add_side(page, report, "after");
     gv_page_field(page, "compared", "%s facts and figures that both hold",
@@ -155,8 +150,8 @@ static void add_fleet(gv_page *page, const json_t *report)
     }
     json_array_foreach (rows, i, item)
         flagged += json_object_get(item, "flags") != NULL;
-    gv_page_heading(page, "%zu GPU%s in %s report%s, %zu flagged", i, plural((double)i),
-                    gv_format_number(reports).text, plural(reports), flagged);
+    gv_page_heading(page, "%zu GPU%s in %s report%s, %zu flagged", i, gv_plural((double)i),
+                    gv_format_number(reports).text, gv_plural(reports), flagged);
 }
 
 void gv_view_compare(gv_page *page, const json_t *report)

@@ -1,4 +1,5 @@
 /* The screen of gpuvet doctor. */
+#include "base/units.h"
 #include "doctor/tree.h"
 #include "report/report.h"
 #include "report/setup_line.h"
@@ -25,7 +26,7 @@ static void show_log(gv_page *page, const json_t *report)
     double lines = gv_json_get_number(gv_fact(report, "log"), "lines");
     bool none = gv_report_severity(report) == GV_SEVERITY_NOTE &&
                 !gv_fact_marked(report, "findings", "waived");
-    gv_page_heading(page, "Read %.0f line%s: %s", lines, lines == 1 ? "" : "s",
+    gv_page_heading(page, "Read %.0f line%s: %s", lines, gv_plural(lines),
                     none ? "no set-up problem recognised" : "the likeliest cause comes first");
     if (lines == 0)
         gv_page_paragraph(page, "The log is empty. Errors go to stderr, so pipe them with 2>&1.");

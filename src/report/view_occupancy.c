@@ -1,6 +1,7 @@
 /* gpuvet occupancy: one launch. */
 #include "report/view_occupancy.h"
 
+#include "base/units.h"
 #include "facts/occupancy_report.h"
 #include "report/view.h"
 
@@ -67,7 +68,7 @@ static void view_answer(gv_page *page, const json_t *report)
                   gv_text_string(&text));
     gv_page_field(page, "on an SM", "%s block%s, %s of %s warps, %s threads",
                   COUNT("blocks_per_sm"),
-                  gv_json_get_integer(report, "blocks_per_sm", 0) == 1 ? "" : "s",
+                  gv_plural((double)gv_json_get_integer(report, "blocks_per_sm", 0)),
                   COUNT("warps_per_sm"), COUNT("max_warps_per_sm"), COUNT("threads_per_sm"));
     if (gv_json_get_integer(report, "sm_count", 0))
         gv_page_field(page, "on the GPU", "%s blocks, %s warps, %s threads",
@@ -83,7 +84,7 @@ static void view_grid(gv_page *page, const json_t *grid)
         return;
     gv_page_field(page, "grid", "%s blocks in %s wave%s; the last has %s and leaves %s idle",
                   gv_view_count(grid, "blocks").text, gv_view_count(grid, "waves").text,
-                  gv_json_get_integer(grid, "waves", 0) == 1 ? "" : "s",
+                  gv_plural((double)gv_json_get_integer(grid, "waves", 0)),
                   gv_view_count(grid, "last_wave_blocks").text,
                   gv_format_percent(gv_json_get_number(grid, "last_wave_idle")).text);
 }

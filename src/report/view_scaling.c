@@ -1,6 +1,7 @@
 /* The screen of `gpuvet scaling`. */
 #include "report/view.h"
 
+#include "base/units.h"
 #include "offload/fit.h"
 #include "report/chart.h"
 #include "report/race_text.h"
@@ -143,7 +144,7 @@ void gv_view_scaling(gv_page *page, const json_t *report)
 {
     gv_page_heading(page, "%s is fastest on %s thread%s", gv_race_title(report),
                     number_at(report, "best_threads").text,
-                    gv_json_get_number(report, "best_threads") == 1 ? "" : "s");
+                    gv_plural(gv_json_get_number(report, "best_threads")));
     add_setting(page, report);
     gv_page_heading(page, "The three claims");
     add_law(page, report, GV_LAW_POWER);

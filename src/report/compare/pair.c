@@ -1,5 +1,6 @@
 #include "report/compare/pair.h"
 
+#include "base/units.h"
 #include "report/compare/changes.h"
 #include "report/metrics.h"
 #include "report/report.h"
@@ -161,7 +162,7 @@ static void add_regression(const gv_changes *changes, gv_findings *findings)
 {
     if (changes->worse > 0)
         gv_findings_add(findings, GV_SEVERITY_ERROR, "regression", "%zu thing%s got worse",
-                        changes->worse, changes->worse == 1 ? "" : "s");
+                        changes->worse, gv_plural((double)changes->worse));
 }
 
 gv_status gv_pair_compare(const json_t *before, const json_t *after, json_t *report)

@@ -1,4 +1,5 @@
 #include "report/compare/tally.h"
+#include "base/units.h"
 
 #include <string.h>
 
@@ -32,7 +33,7 @@ void gv_tally_close(gv_tally *tally, const char *format, ...)
     if (!tally->finding)
         return;
     gv_text_printf(&tally->finding->message, "%zu GPU%s ", tally->count,
-                   tally->count == 1 ? "" : "s");
+                   gv_plural((double)tally->count));
     va_start(arguments, format);
     gv_text_vprintf(&tally->finding->message, format, arguments);
     va_end(arguments);

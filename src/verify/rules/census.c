@@ -1,4 +1,5 @@
 /* Are all the GPUs there: as many as were paid for, and each that PCI or NVML lists? */
+#include "base/units.h"
 #include "verify/rules/rules.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@ static void judge_count(const gv_judging *judging, gv_findings *findings)
     const size_t present = judging->present_count, expected = (size_t)judging->expected_count;
     if (expected > 0 && present != expected)
         gv_findings_add(findings, GV_SEVERITY_ERROR, "expect-count",
-                        "expected %zu GPU%s, found %zu", expected, expected == 1 ? "" : "s",
+                        "expected %zu GPU%s, found %zu", expected, gv_plural((double)expected),
                         present);
     if (judging->expected_name && present == 0)
         gv_findings_add(findings, GV_SEVERITY_ERROR, "expect-name",

@@ -1,4 +1,5 @@
 /* Is the GPU what its name says? It is if any catalogue row of that name fits. */
+#include "base/units.h"
 #include "verify/rules/rules.h"
 #include "verify/rules/traits.h"
 
@@ -75,7 +76,7 @@ static void describe_chip(gv_text *text, int cc, int sm_count)
     const gv_capability *capability = gv_capability_find(cc);
     gv_text_printf(text, "capability %s", gv_cc_format(cc).text);
     if (sm_count)
-        gv_text_printf(text, ", %d SM%s", sm_count, sm_count == 1 ? "" : "s");
+        gv_text_printf(text, ", %d SM%s", sm_count, gv_plural(sm_count));
     if (sm_count && capability && capability->fp32_cores)
         gv_text_printf(text, ", %d cores", sm_count * capability->fp32_cores);
 }

@@ -1,4 +1,5 @@
 /* The links to the host and to other GPUs. */
+#include "base/units.h"
 #include "verify/rules/rules.h"
 
 #include <math.h>
@@ -138,7 +139,7 @@ void gv_rule_link(gv_case *gpu)
             gv_finding_fix(
                 gv_case_faulty(gpu, "link-corrupt",
                                "data sent to it and back came home with %.0f wrong word%s", wrong,
-                               wrong == 1 ? "" : "s"),
+                               gv_plural((double)wrong)),
                 "# reseat it, take out any riser, and test the host's memory");
         judge_peers(gpu);
     }

@@ -1,4 +1,5 @@
 /* Does the memory keep its data, and how fast is it? */
+#include "base/units.h"
 #include "verify/rules/rules.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ static void judge_data(gv_case *gpu)
         gv_finding *finding = gv_case_faulty(
             gpu, wraps ? "memory-wraps" : "memory-errors", "%s: %.0f wrong word%s %s",
             wraps ? "different addresses share the same memory" : "its memory corrupts data", wrong,
-            wrong == 1 ? "" : "s", sources[i].when);
+            gv_plural((double)wrong), sources[i].when);
         gv_finding_damage(finding, gv_case_measured(gpu, sources[i].probe));
         gv_finding_fix(finding, "# undo any overclock and run again; if it stays, return the card");
         return;
