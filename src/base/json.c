@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <string.h>
 
 json_t *gv_json_text(const char *string)
 {
@@ -84,6 +85,31 @@ double gv_json_get_number(const json_t *object, const char *key)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+gv_label gv_json_format_number(const json_t *object, const char *key)
+{
+    return gv_format_number(gv_json_get_number(object, key));
+}
+
+gv_label gv_json_format_bytes(const json_t *object, const char *key)
+{
+    return gv_format_bytes(gv_json_get_number(object, key));
+}
+
+gv_label gv_json_format_seconds(const json_t *object, const char *key)
+{
+    return gv_format_seconds(gv_json_get_number(object, key));
+}
+
+bool gv_json_list_has(const json_t *list, const char *text)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *item = json_string_value(json_array_get(list, i));
+        if (item && strcmp(item, text) == 0)
+            return true;
+    }
+    return false;
 }
 
 static int append_to_text(const char *bytes, size_t length, void *text)

@@ -4,6 +4,7 @@
 #define GV_BASE_JSON_H
 
 #include "base/text.h"
+#include "base/units.h"
 
 #include <jansson.h>
 
@@ -34,6 +35,14 @@ bool gv_json_get_bool(const json_t *object, const char *key);
 
 /* NaN if unknown. */
 double gv_json_get_number(const json_t *object, const char *key);
+
+/* The number under `key`, as units.h writes it for people. */
+gv_label gv_json_format_number(const json_t *object, const char *key);
+gv_label gv_json_format_bytes(const json_t *object, const char *key);
+gv_label gv_json_format_seconds(const json_t *object, const char *key);
+
+/* Whether an array holds that string. */
+bool gv_json_list_has(const json_t *list, const char *text);
 
 /* Appends the value and a newline. `flags` are those of json_dumps. */
 void gv_json_dump(const json_t *value, size_t flags, gv_text *out);

@@ -171,7 +171,7 @@ void gv_collect_compilers(gv_tree *tree, gv_workshop *workshop, json_t *system)
     for (size_t i = 0; json_array_size(compilers) < MAX_COMPILERS && (file = gv_list_at(files, i));
          i++) {
         gv_path real = gv_tree_resolve(tree, file);
-        if (!gv_tree_has_program(tree, file) || gv_list_has(seen, real.text))
+        if (!gv_tree_has_program(tree, file) || gv_json_list_has(seen, real.text))
             continue;
         gv_list_add(seen, real.text);
         json_t *compiler = add_compiler(tree, file, compilers);

@@ -118,7 +118,7 @@ static bool is_within_reach(const json_t *toolkit)
 {
     const json_t *found_by = gv_fact(toolkit, "found_by");
     return json_array_size(found_by) >
-           (size_t)gv_list_has(found_by, "conda") + (size_t)gv_list_has(found_by, "pip");
+           (size_t)gv_json_list_has(found_by, "conda") + (size_t)gv_json_list_has(found_by, "pip");
 }
 
 gv_status gv_collect_toolkits(gv_tree *tree, gv_workshop *workshop, const char *chosen,

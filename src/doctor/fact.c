@@ -76,19 +76,9 @@ const char *gv_list_at(const json_t *list, size_t index)
     return json_string_value(json_array_get(list, index));
 }
 
-bool gv_list_has(const json_t *list, const char *text)
-{
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *item = gv_list_at(list, i);
-        if (item && strcmp(item, text) == 0)
-            return true;
-    }
-    return false;
-}
-
 void gv_list_add(json_t *list, const char *text)
 {
-    if (*text && !gv_list_has(list, text))
+    if (*text && !gv_json_list_has(list, text))
         json_array_append_new(list, json_string_nocheck(text));
 }
 

@@ -30,7 +30,6 @@ void gv_fact_set_release(json_t *object, const char *key, gv_release release);
 
 /* Lists are arrays of strings. Past the end there is NULL, so that a loop can run until then. */
 const char *gv_list_at(const json_t *list, size_t index);
-bool gv_list_has(const json_t *list, const char *text);
 
 /* Appends `text` unless it is there already or empty. */
 void gv_list_add(json_t *list, const char *text);

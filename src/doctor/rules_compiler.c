@@ -70,7 +70,7 @@ static void clue_compiler(gv_case *c, gv_release gcc)
                    arch > 0                                                ? arch
                    : gv_fit_arch(c->toolkit, c->ccs.items[0]) == GV_FIT_OK ? c->ccs.items[0]
                                                                            : 0);
-    if (!gv_list_has(found_by, "PATH") || gv_list_has(found_by, "--nvcc"))
+    if (!gv_json_list_has(found_by, "PATH") || gv_json_list_has(found_by, "--nvcc"))
         gv_clue(c, "nvcc_off_path", first_nvcc);
     /* Options outrank NVCC_CCBIN, and nvcc splits them at every space, quoted or not. */
     if (flags_have(c, "ccbin") || flags_have(c, "compiler-bindir"))

@@ -130,7 +130,7 @@ static bool program_hung(gv_case *c)
         gv_fact_is_true(c->system, "trial/run/stalled") && gv_string_ends_with(program, "/trial");
     gv_clue(c, "program", ours ? "the test program" : program);
     return gv_blame(c, GV_SEVERITY_ERROR, "program-unresponsive", "it was stopped after %s",
-                    gv_format_seconds(gv_json_get_number(c->system, "timeout_seconds")).text);
+                    gv_json_format_seconds(c->system, "timeout_seconds").text);
 }
 
 gv_rule *const gv_rules_surroundings[] = {docker_without_toolkit, past_xids, program_hung, NULL};

@@ -11,7 +11,7 @@ static gv_release version_of(const json_t *toolkit)
 
 static bool found_by(const json_t *toolkit, const char *way)
 {
-    return gv_list_has(gv_fact(toolkit, "found_by"), way);
+    return gv_json_list_has(gv_fact(toolkit, "found_by"), way);
 }
 
 /* Offers the newest other toolkit that is installed and suits both the driver and `cc`. */

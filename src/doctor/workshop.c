@@ -95,7 +95,7 @@ int gv_workshop_run(gv_workshop *workshop, const char *const *arguments)
     gv_text_clear(&workshop->output);
     if (workshop->status != GV_OK)
         return GV_RUN_FAILED;
-    if (gv_list_has(workshop->stalled, arguments[0]))
+    if (gv_json_list_has(workshop->stalled, arguments[0]))
         return GV_RUN_STALLED;
 
     const char *folder = *workshop->folder.text ? workshop->folder.text : "/";

@@ -10,17 +10,12 @@ static const struct {
     const char *key, *label;
 } sides[] = {{"cpu", "CPU"}, {"gpu", "GPU"}};
 
-static gv_label seconds_at(const json_t *object, const char *key)
-{
-    return gv_format_seconds(gv_json_get_number(object, key));
-}
-
 static void add_amount(gv_page *page, const char *label, const json_t *projection,
                        const char *files_key, const char *bytes_key)
 {
     double files = gv_json_get_number(projection, files_key);
     gv_page_field(page, label, "%s file%s, %s", gv_format_number(files).text, gv_plural(files),
-                  gv_format_bytes(gv_json_get_number(projection, bytes_key)).text);
+                  gv_json_format_bytes(projection, bytes_key).text);
 }
 
 static void add_sides(gv_page *page, const json_t *projection)
@@ -32,7 +27,7 @@ static void add_sides(gv_page *page, const json_t *projection)
         const json_t *side = json_object_get(projection, sides[i].key);
         gv_timing fixed = gv_timing_read(side, "fixed"), job = gv_timing_read(side, "job");
         gv_page_cells(table, sides[i].label, gv_format_seconds(fixed.seconds).text,
-                      seconds_at(json_object_get(side, "sample"), "seconds").text,
+                      gv_json_format_seconds(json_object_get(side, "sample"), "seconds").text,
                       gv_format_seconds(job.seconds).text, NULL);
         gv_page_cell(table, "%s to %s", gv_format_seconds(job.low).text,
                      gv_format_seconds(job.high).text);

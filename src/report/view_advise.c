@@ -33,16 +33,6 @@ static const char *words_for(const char *const words[][2], const json_t *object,
     return words[i][1];
 }
 
-static gv_label seconds_at(const json_t *object, const char *key)
-{
-    return gv_format_seconds(gv_json_get_number(object, key));
-}
-
-static gv_label bytes_at(const json_t *object, const char *key)
-{
-    return gv_format_bytes(gv_json_get_number(object, key));
-}
-
 static void add_answer(gv_page *page, const json_t *advice)
 {
     const char *winner = gv_json_get_text(advice, "winner", "");
@@ -64,17 +54,17 @@ static void add_inputs(gv_page *page, const json_t *advice)
     double flops = gv_json_get_number(job, "flops");
     long long repeat = gv_json_get_integer(job, "repeat", 1);
     gv_text text = {0};
-    gv_text_printf(&text, "%s in, %s out", bytes_at(job, "in_bytes").text,
-                   bytes_at(job, "out_bytes").text);
+    gv_text_printf(&text, "%s in, %s out", gv_json_format_bytes(job, "in_bytes").text,
+                   gv_json_format_bytes(job, "out_bytes").text);
     if (!isnan(flops))
         gv_text_printf(&text, ", %.3g FLOP", flops);
     if (repeat != 1)
         gv_text_printf(&text, ", %lld times in one process", repeat);
     gv_page_field(page, "job", "%s", gv_text_string(&text));
     gv_text_free(&text);
-    gv_page_field(page, "on the CPU", "%s", seconds_at(advice, "cpu_seconds").text);
+    gv_page_field(page, "on the CPU", "%s", gv_json_format_seconds(advice, "cpu_seconds").text);
     gv_page_field(page, "on the GPU", "%s or more; the bottleneck is %s",
-                  seconds_at(advice, "gpu_seconds").text,
+                  gv_json_format_seconds(advice, "gpu_seconds").text,
                   words_for(bottleneck_words, advice, "bottleneck"));
     gv_page_field(page, "GPU", "%s, %s (%.10s)", gv_json_get_text(gpu, "name", "unnamed"),
                   words_for(source_words, gpu, "source"),
@@ -95,10 +85,11 @@ static void add_cases(gv_page *page, const json_t *advice)
     json_t *table = gv_page_table(page, "lrllr");
     gv_page_cells(table, "case", "GPU", "winner", "bottleneck", "runs to pay off", NULL);
     json_array_foreach (json_object_get(advice, "cases"), i, entry)
-        gv_page_cells(
-            table, words_for(case_words, entry, "case"), seconds_at(entry, "gpu_seconds").text,
-            words_for(winner_words, entry, "winner"),
-            words_for(bottleneck_words, entry, "bottleneck"), break_even_label(entry).text, NULL);
+        gv_page_cells(table, words_for(case_words, entry, "case"),
+                      gv_json_format_seconds(entry, "gpu_seconds").text,
+                      words_for(winner_words, entry, "winner"),
+                      words_for(bottleneck_words, entry, "bottleneck"),
+                      break_even_label(entry).text, NULL);
 }
 
 static void add_chart(gv_page *page, const json_t *advice)
@@ -126,16 +117,18 @@ static void add_assumptions(gv_page *page, const json_t *advice)
 {
     const json_t *stages = json_object_get(advice, "stages");
     bool counted = gv_json_get_number(stages, "compute_seconds") > 0;
-    gv_page_paragraph(
-        page,
-        "Each GPU time is a best case: the copies (%s a run), one pass over GPU "
-        "memory (%s) and the arithmetic (%s) overlap perfectly.",
-        seconds_at(stages, "transfer_seconds").text, seconds_at(stages, "memory_seconds").text,
-        counted ? seconds_at(stages, "compute_seconds").text : "taken as free without --flops");
+    gv_page_paragraph(page,
+                      "Each GPU time is a best case: the copies (%s a run), one pass over GPU "
+                      "memory (%s) and the arithmetic (%s) overlap perfectly.",
+                      gv_json_format_seconds(stages, "transfer_seconds").text,
+                      gv_json_format_seconds(stages, "memory_seconds").text,
+                      counted ? gv_json_format_seconds(stages, "compute_seconds").text
+                              : "taken as free without --flops");
     if (json_is_false(json_object_get(advice, "fits_memory")))
         gv_page_paragraph(
             page, "The data does not fit the GPU's %s: it must go through in pieces.",
-            bytes_at(json_object_get(json_object_get(advice, "gpu"), "profile"), "memory_bytes")
+            gv_json_format_bytes(json_object_get(json_object_get(advice, "gpu"), "profile"),
+                                 "memory_bytes")
                 .text);
 }
 
@@ -177,11 +170,11 @@ void gv_page_recorded_comparison(gv_page *page, const json_t *report)
                     gv_json_get_text(json_object_get(advice, "gpu"), "name", "GPU"));
     gv_page_field(page, "job", "%s of %s",
                   gv_json_get_text(json_object_get(advice, "workload"), "title", "a run"),
-                  bytes_at(json_object_get(advice, "job"), "in_bytes").text);
-    gv_page_field(page, "this CPU", "%s", seconds_at(advice, "cpu_seconds").text);
+                  gv_json_format_bytes(json_object_get(advice, "job"), "in_bytes").text);
+    gv_page_field(page, "this CPU", "%s", gv_json_format_seconds(advice, "cpu_seconds").text);
     gv_page_field(page, "that GPU", "%s at best with its copies, after %s to start",
-                  seconds_at(ordinary, "run_seconds").text,
-                  seconds_at(ordinary, "startup_seconds").text);
+                  gv_json_format_seconds(ordinary, "run_seconds").text,
+                  gv_json_format_seconds(ordinary, "startup_seconds").text);
     if (isnan(repeats))
         gv_page_field(page, "pays off", "never, while the data has to be copied");
     else

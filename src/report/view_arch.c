@@ -74,7 +74,7 @@ static void view_overview(gv_page *page, const json_t *capabilities)
                       gv_view_count(capability, "year").text,
                       gv_view_count(capability, "fp32_cores_per_sm").text,
                       gv_view_count(capability, "warps_per_sm").text,
-                      gv_format_bytes(gv_json_get_number(capability, "shared_bytes_per_sm")).text,
+                      gv_json_format_bytes(capability, "shared_bytes_per_sm").text,
                       gv_view_toolkits(capability).text, example ? example : "", NULL);
     }
     gv_page_paragraph(page,

@@ -5,7 +5,7 @@
 
 /* The capability's figure under `key`, as text. */
 #define COUNT(key) gv_view_count(capability, key).text
-#define BYTES(key) gv_format_bytes(gv_json_get_number(capability, key)).text
+#define BYTES(key) gv_json_format_bytes(capability, key).text
 
 static void add_list(gv_page *page, const char *label, const json_t *list, const char *end)
 {

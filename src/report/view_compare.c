@@ -44,7 +44,7 @@ static void add_pair(gv_page *page, const json_t *report)
     add_side(page, report, "before");
     add_side(page, report, "after");
     gv_page_field(page, "compared", "%s facts and figures that both hold",
-                  gv_format_number(gv_json_get_number(report, "compared")).text);
+                  gv_json_format_number(report, "compared").text);
     if (count == 0)
         return;
     json_t *table = gv_page_table(page, "rllll");

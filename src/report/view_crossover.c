@@ -14,11 +14,6 @@ static gv_label size_at(const json_t *race, const json_t *object, const char *ke
     return gv_race_size_label(race, gv_json_get_number(object, key));
 }
 
-static gv_label seconds_at(const json_t *object, const char *key)
-{
-    return gv_format_seconds(gv_json_get_number(object, key));
-}
-
 static void add_range_cell(json_t *table, const json_t *race, const json_t *found)
 {
     double low = gv_json_get_number(found, "low_size");
@@ -63,9 +58,9 @@ static void explain_case(gv_page *page, const json_t *race, gv_case which)
     if (strcmp(gv_json_get_text(found, "outcome", ""), "never") == 0)
         gv_text_printf(&text, " At %s the GPU takes %s%s, and the CPU %s.",
                        size_at(race, found, "largest_size").text,
-                       seconds_at(found, "gpu_seconds").text,
+                       gv_json_format_seconds(found, "gpu_seconds").text,
                        words_for_reason(gv_json_get_text(found, "reason", "")),
-                       seconds_at(found, "cpu_seconds").text);
+                       gv_json_format_seconds(found, "cpu_seconds").text);
     if (!isnan(gv_json_get_number(found, "extrapolated_size")))
         gv_text_printf(&text, " Extrapolated, not measured: it would win from about %s.",
                        size_at(race, found, "extrapolated_size").text);
@@ -116,7 +111,7 @@ static void add_points(gv_page *page, const json_t *race)
                   NULL);
     json_array_foreach (json_object_get(race, "points"), i, point) {
         gv_page_cell(table, "%s", size_at(race, point, "size").text);
-        gv_page_cell(table, "%s", gv_format_number(gv_json_get_number(point, "cpu_threads")).text);
+        gv_page_cell(table, "%s", gv_json_format_number(point, "cpu_threads").text);
         add_time_cell(table, point, "cpu");
         for (gv_case which = 0; which < GV_CASE_COUNT; which++)
             add_time_cell(table, point, gv_case_key(which));

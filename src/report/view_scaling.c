@@ -14,16 +14,6 @@ static const struct {
 } laws[] = {[GV_LAW_POWER] = {"power_law", "power law"},
             [GV_LAW_EXPONENTIAL] = {"exponential_law", "exponential law"}};
 
-static gv_label number_at(const json_t *object, const char *key)
-{
-    return gv_format_number(gv_json_get_number(object, key));
-}
-
-static gv_label seconds_at(const json_t *object, const char *key)
-{
-    return gv_format_seconds(gv_json_get_number(object, key));
-}
-
 static bool verdict_is(const json_t *claim, const char *verdict)
 {
     return strcmp(gv_json_get_text(claim, "verdict", ""), verdict) == 0;
@@ -43,10 +33,11 @@ static void add_setting(gv_page *page, const json_t *report)
     bool quota =
         gv_json_get_number(cpu, "physical_cores") > gv_json_get_number(report, "physical_cores");
     gv_page_field(page, "CPU", "%s", gv_json_get_text(cpu, "name", "unknown"));
-    gv_page_field(
-        page, "cores", "%s physical%s; %s hardware %s", number_at(report, "physical_cores").text,
-        quota ? ", as the CPU quota allows no more" : "", number_at(cpu, "logical_cpus").text,
-        gv_format_noun("threads", gv_json_get_number(cpu, "logical_cpus")).text);
+    gv_page_field(page, "cores", "%s physical%s; %s hardware %s",
+                  gv_json_format_number(report, "physical_cores").text,
+                  quota ? ", as the CPU quota allows no more" : "",
+                  gv_json_format_number(cpu, "logical_cpus").text,
+                  gv_format_noun("threads", gv_json_get_number(cpu, "logical_cpus")).text);
     gv_page_field(page, "a run", "%s, %s in and out, on the same buffers each time",
                   gv_race_size_label(report, gv_json_get_number(report, "size")).text,
                   gv_format_bytes(gv_json_get_number(report, "input_bytes") +
@@ -64,7 +55,7 @@ static void add_law(gv_page *page, const json_t *report, gv_law law)
     const char *range = law == GV_LAW_POWER ? "up to" : "beyond";
     if (isnan(fit.exponent)) {
         gv_page_field(page, laws[law].name, "too few points %s the cores: %s, and a fit needs %d",
-                      range, number_at(claim, "point_count").text, GV_FIT_MIN_POINTS);
+                      range, gv_json_format_number(claim, "point_count").text, GV_FIT_MIN_POINTS);
         return;
     }
     const char *why = verdict_is(claim, "flat")        ? ", where the time is flat"
@@ -85,8 +76,10 @@ static void add_twice(gv_page *page, const json_t *claim)
                               ? "not shown to be best: a tie, within the noise"
                               : "does not hold: it is not the best count";
     gv_page_field(page, "twice the cores", "%s\n%s on %s threads, against %s on %s", verdict,
-                  seconds_at(claim, "seconds").text, number_at(claim, "threads").text,
-                  seconds_at(claim, "rival_seconds").text, number_at(claim, "rival_threads").text);
+                  gv_json_format_seconds(claim, "seconds").text,
+                  gv_json_format_number(claim, "threads").text,
+                  gv_json_format_seconds(claim, "rival_seconds").text,
+                  gv_json_format_number(claim, "rival_threads").text);
 }
 
 static void draw_fit(json_t *chart, const json_t *report, gv_law law)
@@ -129,21 +122,21 @@ static void add_points(gv_page *page, const json_t *report)
     gv_page_cells(table, "threads", "median", "could be", "speed-up", "efficiency", "empty region",
                   NULL);
     json_array_foreach (json_object_get(report, "points"), i, point) {
-        gv_page_cells(table, number_at(point, "threads").text, seconds_at(point, "seconds").text,
-                      NULL);
-        gv_page_cell(table, "%s to %s", seconds_at(point, "low_seconds").text,
-                     seconds_at(point, "high_seconds").text);
-        gv_page_cell(table, "%s", number_at(point, "speedup").text);
+        gv_page_cells(table, gv_json_format_number(point, "threads").text,
+                      gv_json_format_seconds(point, "seconds").text, NULL);
+        gv_page_cell(table, "%s to %s", gv_json_format_seconds(point, "low_seconds").text,
+                     gv_json_format_seconds(point, "high_seconds").text);
+        gv_page_cell(table, "%s", gv_json_format_number(point, "speedup").text);
         gv_page_cell(table, "%s%%",
                      gv_format_number(rint(100 * gv_json_get_number(point, "efficiency"))).text);
-        gv_page_cell(table, "%s", seconds_at(point, "region_seconds").text);
+        gv_page_cell(table, "%s", gv_json_format_seconds(point, "region_seconds").text);
     }
 }
 
 void gv_view_scaling(gv_page *page, const json_t *report)
 {
     gv_page_heading(page, "%s is fastest on %s thread%s", gv_race_title(report),
-                    number_at(report, "best_threads").text,
+                    gv_json_format_number(report, "best_threads").text,
                     gv_plural(gv_json_get_number(report, "best_threads")));
     add_setting(page, report);
     gv_page_heading(page, "The three claims");

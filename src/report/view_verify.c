@@ -89,11 +89,11 @@ static void add_nvlink(gv_page *page, const json_t *device)
     const json_t *state = after ? json_object_get(after, "sensors") : device;
     if (gv_json_get_number(state, "nvlink_count") > 0)
         gv_page_field(page, "NVLink", "%s of %s up; CRC errors %s, replays %s, recoveries %s",
-                      gv_format_number(gv_json_get_number(state, "nvlink_active")).text,
-                      gv_format_number(gv_json_get_number(state, "nvlink_count")).text,
-                      gv_format_number(gv_json_get_number(state, "nvlink_crc_errors")).text,
-                      gv_format_number(gv_json_get_number(state, "nvlink_replays")).text,
-                      gv_format_number(gv_json_get_number(state, "nvlink_recoveries")).text);
+                      gv_json_format_number(state, "nvlink_active").text,
+                      gv_json_format_number(state, "nvlink_count").text,
+                      gv_json_format_number(state, "nvlink_crc_errors").text,
+                      gv_json_format_number(state, "nvlink_replays").text,
+                      gv_json_format_number(state, "nvlink_recoveries").text);
 }
 
 typedef struct burn_curve {
@@ -122,7 +122,7 @@ static void add_burn_table(gv_page *page, const json_t *samples)
                   NULL);
     for (size_t row = 0; row < rows; row++) {
         const json_t *sample = json_array_get(samples, row * (count - 1) / GV_MAX(rows - 1, 1));
-        gv_page_cell(table, "%s", gv_format_seconds(gv_json_get_number(sample, "seconds")).text);
+        gv_page_cell(table, "%s", gv_json_format_seconds(sample, "seconds").text);
         for (size_t i = 0; i < GV_COUNT(burn_curves); i++)
             gv_page_cell(table, "%s", gv_format_number(burn_value(sample, &burn_curves[i])).text);
     }
@@ -134,13 +134,12 @@ static void add_burn(gv_page *page, const json_t *burn)
     size_t i;
     if (!burn)
         return;
-    gv_page_field(page, "burn-in", "%s%s: %.0f wrong of %.0f results, %.0f errors in %s read back",
-                  gv_format_seconds(gv_json_get_number(burn, "seconds")).text,
-                  gv_json_get_bool(burn, "complete") ? "" : ", cut short",
-                  gv_json_get_number(burn, "wrong_results"),
-                  gv_json_get_number(burn, "checked_results"),
-                  gv_json_get_number(burn, "wrong_words"),
-                  gv_format_bytes(gv_json_get_number(burn, "checked_bytes")).text);
+    gv_page_field(
+        page, "burn-in", "%s%s: %.0f wrong of %.0f results, %.0f errors in %s read back",
+        gv_json_format_seconds(burn, "seconds").text,
+        gv_json_get_bool(burn, "complete") ? "" : ", cut short",
+        gv_json_get_number(burn, "wrong_results"), gv_json_get_number(burn, "checked_results"),
+        gv_json_get_number(burn, "wrong_words"), gv_json_format_bytes(burn, "checked_bytes").text);
     if (json_array_size(samples) == 0)
         return;
     add_burn_table(page, samples);

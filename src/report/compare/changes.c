@@ -97,8 +97,7 @@ static void compare_scalings(gv_changes *changes, const json_t *before, const js
         gv_text what = {0};
         for (size_t key = 0; key < GV_COUNT(keys); key++)
             gv_json_set_number(scaled, keys[key], scale * gv_json_get_number(is, keys[key]));
-        gv_text_printf(&what, "threads: %s",
-                       gv_format_number(gv_json_get_number(was, "threads")).text);
+        gv_text_printf(&what, "threads: %s", gv_json_format_number(was, "threads").text);
         compare_timing(changes, &what, was, scaled);
     }
     json_decref(scaled);

@@ -81,7 +81,7 @@ static gv_label word_at(const json_t *row, const char *key)
 {
     gv_label word = {""};
     if (!isnan(gv_json_get_number(row, key)))
-        return gv_format_number(gv_json_get_number(row, key));
+        return gv_json_format_number(row, key);
     gv_string_copy(word.text, sizeof word.text, gv_json_get_text(row, key, ""));
     return word;
 }

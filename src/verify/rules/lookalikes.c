@@ -48,22 +48,12 @@ static bool meets(const gv_model *row, const gv_traits *traits, criterion strict
             (same_sms && gv_model_has_memory(row, traits->memory_bytes)));
 }
 
-static bool is_listed(const json_t *names, const char *name)
-{
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *listed = json_string_value(json_array_get(names, i));
-        if (listed && strcmp(listed, name) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const gv_model *best_unlisted(const gv_catalog *catalog, const gv_traits *traits,
                                      criterion strictness, const json_t *names)
 {
     const gv_model *best = NULL;
     for (const gv_model *row = catalog->rows; row < catalog->rows + catalog->count; row++) {
-        if (meets(row, traits, strictness) && !is_listed(names, row->name) &&
+        if (meets(row, traits, strictness) && !gv_json_list_has(names, row->name) &&
             (!best || gv_likeness(traits, row) > gv_likeness(traits, best)))
             best = row;
     }
@@ -73,7 +63,8 @@ static const gv_model *best_unlisted(const gv_catalog *catalog, const gv_traits 
 void gv_case_add_likely_chip(gv_case *gpu, const gv_model *model)
 {
     json_t *chips = json_object_get(gpu->entry, "likely_chips");
-    if (*model->chip && !is_listed(chips, model->chip) && json_array_size(chips) < MAX_LIKELY_CHIPS)
+    if (*model->chip && !gv_json_list_has(chips, model->chip) &&
+        json_array_size(chips) < MAX_LIKELY_CHIPS)
         json_array_append_new(chips, gv_json_text(model->chip));
 }
 
