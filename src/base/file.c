@@ -14,6 +14,21 @@ const char *gv_file_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+bool gv_file_is_folder(const char *path)
+{
+    struct stat info;
+    return strcmp(path, "-") != 0 && stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool gv_file_is_same(const char *input, const char *output)
+{
+    struct stat in, out;
+    return stat(strcmp(input, "-") == 0 ? "/dev/stdin" : input, &in) == 0 &&
+           (S_ISREG(in.st_mode) || S_ISDIR(in.st_mode)) &&
+           stat(strcmp(output, "-") == 0 ? "/dev/stdout" : output, &out) == 0 &&
+           in.st_dev == out.st_dev && in.st_ino == out.st_ino;
+}
+
 gv_status gv_file_open(const char *path, int *fd)
 {
     struct stat info;

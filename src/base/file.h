@@ -10,6 +10,12 @@ gv_status gv_file_open(const char *path, int *fd);
 /* "standard input" for "-", else the path. */
 const char *gv_file_name(const char *path);
 
+/* "-" is none. */
+bool gv_file_is_folder(const char *path);
+
+/* Whether they are one regular file or folder. Either may be "-". */
+bool gv_file_is_same(const char *input, const char *output);
+
 /* Appends the file to `text`. More than `limit` bytes is GV_ERROR_INPUT, without reading on. */
 gv_status gv_file_read(const char *path, size_t limit, gv_text *text);
 

@@ -30,11 +30,11 @@ cleanup:
 
 static gv_status compare(const char *const *paths, size_t count, json_t *report)
 {
-    if (count == 1 && !cli_is_folder(paths[0]))
+    if (count == 1 && !gv_file_is_folder(paths[0]))
         return gv_fail(GV_ERROR_ARGUMENT,
                        "%s is not a folder; compare takes a folder, or two reports or more",
                        gv_file_name(paths[0]));
-    if (count == 2 && !cli_is_folder(paths[0]) && !cli_is_folder(paths[1]))
+    if (count == 2 && !gv_file_is_folder(paths[0]) && !gv_file_is_folder(paths[1]))
         return compare_pair(paths, report);
     GV_TRY(cli_fleet_read(paths, count, report));
     return gv_fleet_judge(report);

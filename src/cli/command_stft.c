@@ -8,7 +8,6 @@
 #include "cli/stft_options.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 /* In the order of --format's choices. */
 static const cli_format *const formats[] = {&cli_format_npy, &cli_format_csv, &cli_format_png};
@@ -21,12 +20,6 @@ static const cli_format *format_by_extension(const char *path)
             return formats[i];
     }
     return NULL;
-}
-
-static bool is_folder(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
 static gv_status choose_format(const cli_arguments *arguments, const cli_format **format)
@@ -74,11 +67,11 @@ static gv_status check_places(const cli_arguments *arguments)
     if (!output && arguments->operand_count == 2 && format_by_extension(arguments->operands[1]))
         return gv_fail(GV_ERROR_ARGUMENT, "the output goes after -o: -o %s",
                        arguments->operands[1]);
-    if (has_list || arguments->operand_count > 1 || is_folder(arguments->operands[0]))
+    if (has_list || arguments->operand_count > 1 || gv_file_is_folder(arguments->operands[0]))
         return gv_fail(GV_ERROR_ARGUMENT, "a folder or several files need --out-dir DIR");
     if (!output)
         return gv_fail(GV_ERROR_ARGUMENT, "stft needs -o OUT.npy, -o OUT.csv or -o OUT.png");
-    if (is_folder(output))
+    if (gv_file_is_folder(output))
         return gv_fail(GV_ERROR_ARGUMENT, "%s is a folder; name a file, or use --out-dir", output);
     return GV_OK;
 }

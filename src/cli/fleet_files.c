@@ -1,5 +1,6 @@
 #include "cli/fleet_files.h"
 
+#include "base/file.h"
 #include "base/host.h"
 #include "base/interrupt.h"
 #include "cli/saved_report.h"
@@ -24,12 +25,6 @@ typedef struct file_list {
     size_t count;
     size_t shared; /* the length of the folders that every path starts with */
 } file_list;
-
-bool cli_is_folder(const char *path)
-{
-    struct stat info;
-    return strcmp(path, "-") != 0 && stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-}
 
 /* `folder` is "" for a file that was named itself. */
 static gv_status add_file(file_list *list, const char *folder, const char *name)
@@ -143,8 +138,8 @@ gv_status cli_fleet_read(const char *const *paths, size_t count, json_t *report)
     file_list list = {0};
     gv_status status;
     for (size_t i = 0; i < count; i++)
-        GV_TRY_CLEANUP(cli_is_folder(paths[i]) ? add_folder(&list, paths[i])
-                                               : add_file(&list, "", paths[i]));
+        GV_TRY_CLEANUP(gv_file_is_folder(paths[i]) ? add_folder(&list, paths[i])
+                                                   : add_file(&list, "", paths[i]));
     list.shared = shared_folders(&list);
     read_all(&list);
     status = gather(&list, report);

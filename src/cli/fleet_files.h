@@ -4,8 +4,6 @@
 
 #include "base/json.h"
 
-bool cli_is_folder(const char *path);
-
 /* Each path is a report, or a folder whose .json files are. Adds "report_count", "gpus" and
  * "unreadable" for gv_fleet_judge. A file that cannot be read is listed, and is no failure. */
 gv_status cli_fleet_read(const char *const *paths, size_t count, json_t *report);

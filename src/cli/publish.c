@@ -1,5 +1,6 @@
 #include "cli/publish.h"
 
+#include "base/file.h"
 #include "cli/console.h"
 #include "cli/output.h"
 #include "report/markup.h"
@@ -23,25 +24,16 @@ cli_exit cli_exit_for_report(const cli_arguments *arguments, const json_t *repor
     return gv_report_is_inconclusive(report) ? CLI_EXIT_NO_GPU : CLI_EXIT_OK;
 }
 
-static bool is_same_file(const char *path, const struct stat *file)
-{
-    struct stat other;
-    return path && stat(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &other) == 0 &&
-           other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
 /* One name in one folder, however each is spelled. The file need not exist yet. */
 static bool is_same_place(const char *one, const char *other)
 {
     const char *name = basename(one), *other_name = basename(other);
     char folder[PATH_MAX], other_folder[PATH_MAX];
-    struct stat info;
     if (strcmp(one, "-") == 0 || strcmp(other, "-") == 0)
         return strcmp(one, other) == 0;
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - one), one);
     snprintf(other_folder, sizeof other_folder, "%.*s.", (int)(other_name - other), other);
-    return strcmp(name, other_name) == 0 && stat(folder, &info) == 0 &&
-           is_same_file(other_folder, &info);
+    return strcmp(name, other_name) == 0 && gv_file_is_same(folder, other_folder);
 }
 
 static size_t count_forms_to(const cli_arguments *arguments, const char *path)
@@ -54,11 +46,12 @@ static size_t count_forms_to(const cli_arguments *arguments, const char *path)
     return count;
 }
 
-static bool is_an_input(const cli_arguments *arguments, const struct stat *file)
+static bool is_an_input(const cli_arguments *arguments, const char *path)
 {
-    bool found = is_same_file(cli_text(arguments, OPTION_FROM), file);
+    const char *from = cli_text(arguments, OPTION_FROM);
+    bool found = from && gv_file_is_same(from, path);
     for (size_t i = 0; i < arguments->operand_count; i++)
-        found = found || is_same_file(arguments->operands[i], file);
+        found = found || gv_file_is_same(arguments->operands[i], path);
     return found;
 }
 
@@ -69,7 +62,7 @@ static gv_status check_file(const cli_arguments *arguments, const char *path)
     /* Opening a pipe would wait for its reader, and closing it would send that reader away. */
     if (exists && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode))
         return GV_OK;
-    if (exists && S_ISREG(file.st_mode) && is_an_input(arguments, &file))
+    if (exists && S_ISREG(file.st_mode) && is_an_input(arguments, path))
         return gv_fail(GV_ERROR_ARGUMENT, "%s is an input, and would be overwritten", path);
     if (count_forms_to(arguments, path) > 1)
         return gv_fail(GV_ERROR_ARGUMENT, "%s is named for two outputs", path);

@@ -1,18 +1,10 @@
 #include "cli/spectrogram/conversion.h"
 
+#include "base/file.h"
 #include "workloads/stft/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *input, const char *output)
-{
-    struct stat in, out;
-    return stat(strcmp(input, "-") == 0 ? "/dev/stdin" : input, &in) == 0 && S_ISREG(in.st_mode) &&
-           stat(strcmp(output, "-") == 0 ? "/dev/stdout" : output, &out) == 0 &&
-           in.st_dev == out.st_dev && in.st_ino == out.st_ino;
-}
 
 gv_status cli_conversion_open(cli_conversion *conversion, const cli_stft_settings *settings,
                               const char *input, const char *output)
@@ -23,7 +15,7 @@ gv_status cli_conversion_open(cli_conversion *conversion, const cli_stft_setting
                                    .writer = {.output.fd = -1,
                                               .options = &settings->stft,
                                               .columns = gv_stft_shape_columns(&settings->stft)}};
-    if (is_same_file(input, output))
+    if (gv_file_is_same(input, output))
         return gv_fail(GV_ERROR_ARGUMENT, "the output would replace the input, %s", output);
     GV_TRY(cli_audio_open(input, &settings->audio, &conversion->audio));
     GV_TRY(cli_framer_start(&conversion->framer, conversion->audio, &settings->stft));
