@@ -68,7 +68,7 @@ static const char *drop_member(const char *value, gv_text *out)
     if (*end == ',')
         return end + 1;
     if (out->length > 0 && out->data[out->length - 1] == ',')
-        out->data[--out->length] = '\0';
+        gv_text_truncate(out, out->length - 1);
     return end;
 }
 

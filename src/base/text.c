@@ -152,11 +152,16 @@ gv_status gv_text_status(const gv_text *text)
     return text->failed ? gv_fail_memory() : GV_OK;
 }
 
+void gv_text_truncate(gv_text *text, size_t length)
+{
+    text->length = GV_MIN(length, text->length);
+    if (text->data)
+        text->data[text->length] = '\0';
+}
+
 void gv_text_clear(gv_text *text)
 {
-    text->length = 0;
-    if (text->data)
-        text->data[0] = '\0';
+    gv_text_truncate(text, 0);
 }
 
 void gv_text_free(gv_text *text)

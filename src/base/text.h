@@ -34,6 +34,7 @@ void gv_text_add_shell_word(gv_text *text, const char *word);
 /* Never NULL. */
 const char *gv_text_string(const gv_text *text);
 gv_status gv_text_status(const gv_text *text);
+void gv_text_truncate(gv_text *text, size_t length);
 void gv_text_clear(gv_text *text);
 void gv_text_free(gv_text *text);
 

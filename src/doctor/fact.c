@@ -81,25 +81,3 @@ void gv_list_add(json_t *list, const char *text)
     if (*text && !gv_json_list_has(list, text))
         json_array_append_new(list, json_string_nocheck(text));
 }
-
-gv_release gv_release_after(const char *text, const char *marker)
-{
-    gv_release release = {0};
-    const char *at = text ? strstr(text, marker) : NULL;
-    if (at) {
-        at += strlen(marker);
-        gv_release_scan(at + strspn(at, " \t\"'"), &release);
-    }
-    return release;
-}
-
-gv_release gv_release_without_patch(gv_release release)
-{
-    return (gv_release){release.major, release.minor, 0, GV_MIN(release.parts, 2)};
-}
-
-bool gv_release_within(gv_release release, int first, int last)
-{
-    int number = 100 * release.major + GV_MIN(release.minor, 99);
-    return release.parts && number >= first && number <= last;
-}

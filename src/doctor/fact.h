@@ -34,13 +34,4 @@ const char *gv_list_at(const json_t *list, size_t index);
 /* Appends `text` unless it is there already or empty. */
 void gv_list_add(json_t *list, const char *text);
 
-/* The version that follows the first `marker` and any blanks or quotes. `text` may be NULL. */
-gv_release gv_release_after(const char *text, const char *marker);
-
-/* 12.4.131 becomes 12.4. */
-gv_release gv_release_without_patch(gv_release release);
-
-/* Whether it is known and from `first` to `last`, each given as 100 x major + minor. */
-bool gv_release_within(gv_release release, int first, int last);
-
 #endif

@@ -28,13 +28,6 @@ static const char *next_line(const char *line)
     return end ? end + 1 : NULL;
 }
 
-static void truncate_text(gv_text *text, size_t length)
-{
-    text->length = length;
-    if (text->data)
-        text->data[length] = '\0';
-}
-
 static size_t start_of_last_line(const gv_text *text)
 {
     const char *newline = strrchr(gv_text_string(text), '\n');
@@ -72,7 +65,7 @@ static void add_later_lines(const writer *to, const char *line)
         size_t before = to->out->length;
         gv_text_add(to->out, before > 0 ? "\n" : "");
         if (!add_line(to, line))
-            truncate_text(to->out, before);
+            gv_text_truncate(to->out, before);
     }
 }
 
@@ -117,7 +110,7 @@ static bool add_line(const writer *to, const char *line)
         gv_string_copy(part, GV_MIN(sizeof part, length + 1), at);
         at += length;
         if (!add_part(to, part)) {
-            truncate_text(to->out, before);
+            gv_text_truncate(to->out, before);
             return false;
         }
     }

@@ -64,3 +64,25 @@ static bool parse_cell(const char *cell, void *field, size_t size)
 }
 
 const gv_csv_type gv_csv_release = {parse_cell, "a version, such as 12.4"};
+
+gv_release gv_release_after(const char *text, const char *marker)
+{
+    gv_release release = {0};
+    const char *at = text ? strstr(text, marker) : NULL;
+    if (at) {
+        at += strlen(marker);
+        gv_release_scan(at + strspn(at, " \t\"'"), &release);
+    }
+    return release;
+}
+
+gv_release gv_release_without_patch(gv_release release)
+{
+    return (gv_release){release.major, release.minor, 0, GV_MIN(release.parts, 2)};
+}
+
+bool gv_release_within(gv_release release, int first, int last)
+{
+    int number = 100 * release.major + GV_MIN(release.minor, 99);
+    return release.parts && number >= first && number <= last;
+}

@@ -25,6 +25,15 @@ int gv_release_compare(gv_release a, gv_release b);
 /* Whether `release` is above `limit` in the parts that the limit gives: 13.3 is not above 13. */
 bool gv_release_exceeds(gv_release release, gv_release limit);
 
+/* The version that follows the first `marker` and any blanks or quotes. `text` may be NULL. */
+gv_release gv_release_after(const char *text, const char *marker);
+
+/* 12.4.131 becomes 12.4. */
+gv_release gv_release_without_patch(gv_release release);
+
+/* Whether it is known and from `first` to `last`, each given as 100 x major + minor. */
+bool gv_release_within(gv_release release, int first, int last);
+
 /* "12.4", "14", "580.65.06" (a driver's patch has two digits) or "unknown". */
 gv_label gv_release_format(gv_release release);
 

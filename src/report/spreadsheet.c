@@ -26,8 +26,7 @@ static void flatten_member(json_t *member, const char *key, size_t index, gv_tex
     else
         gv_text_printf(path, "%zu", index);
     flatten(member, path, row);
-    if (path->data)
-        path->data[path->length = length] = '\0';
+    gv_text_truncate(path, length);
 }
 
 /* {"cpu": {"seconds": 1}} becomes {"cpu.seconds": 1}. */

@@ -16,8 +16,7 @@ static void add_steps(gv_text *absolute, const char *path)
         char *parent = absolute->length ? strrchr(absolute->data, '/') : NULL;
         bool goes_up = length == 2 && strncmp(path, "..", 2) == 0;
         if (goes_up && parent) {
-            *parent = '\0';
-            absolute->length = (size_t)(parent - absolute->data);
+            gv_text_truncate(absolute, (size_t)(parent - absolute->data));
         } else if (!goes_up && !(length == 1 && *path == '.')) {
             gv_text_add(absolute, "/");
             gv_text_append(absolute, path, length);
@@ -52,8 +51,7 @@ static gv_status widen_root(gv_text *root, const char *absolute)
         if (absolute[i] == '/')
             shared = i + 1;
     }
-    root->data[shared] = '\0';
-    root->length = shared;
+    gv_text_truncate(root, shared);
     return GV_OK;
 }
 
