@@ -49,6 +49,13 @@ TEST(long_signals_are_padded_at_their_ends_only)
     }
 }
 
+TEST(a_signal_shorter_than_its_padding_is_reflected_again_and_again)
+{
+    stft_case example = {.options = {.size = 100, .hop = 2, .pad = GV_PAD_REFLECT}};
+    for (example.count = 1; example.count < 60; example.count++)
+        stft_check_case(&example, gv_stft_run);
+}
+
 enum { LONG_FRAMES = 23000, LONG_HOP = 3, LONG_COUNT = LONG_FRAMES * LONG_HOP + 512 };
 
 static float *long_noise(void)
@@ -120,6 +127,7 @@ int main(void)
         cmocka_unit_test(every_small_size_is_right),
         cmocka_unit_test(the_largest_sizes_are_right),
         cmocka_unit_test(long_signals_are_padded_at_their_ends_only),
+        cmocka_unit_test(a_signal_shorter_than_its_padding_is_reflected_again_and_again),
         cmocka_unit_test(separate_plans_stream_large_outputs_from_separate_threads),
         cmocka_unit_test(a_nan_spoils_only_its_own_frames),
     };

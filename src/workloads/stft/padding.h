@@ -6,10 +6,13 @@
  * reflected again and again, as in NumPy. */
 GV_INLINE long long reflected(long long at, long long count)
 {
-    long long last = count - 1;
-    while (last > 0 && (at < 0 || at > last))
-        at = at < 0 ? -at : 2 * last - at;
-    return last > 0 ? at : 0;
+    long long last = count - 1, distance = at < 0 ? -at : at;
+    if (last == 0)
+        return 0;
+    /* Only padding longer than the signal gets here, so the numbers are small. */
+    if (distance > 2 * last)
+        distance = (unsigned)distance % (unsigned)(2 * last);
+    return distance > last ? 2 * last - distance : distance;
 }
 
 #endif
