@@ -105,7 +105,7 @@ const gv_host *gv_host_get(void)
 static double limit_of(int resource)
 {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
+    return getrlimit((unsigned)resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
 }
 
 size_t gv_host_available_memory(void)
