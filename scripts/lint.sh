@@ -18,7 +18,7 @@ say "clang-format"
 matching '\.(c|h|cu)$' | xargs -r clang-format --dry-run --Werror
 
 say "shellcheck"
-matching . | xargs -r grep -IlE '^#!/bin/(ba)?sh|^# shellcheck shell' | xargs -r shellcheck -x
+matching . | grep -v '\.md$' | xargs -r grep -IlE '^#!/bin/(ba)?sh|^# shellcheck shell' | xargs -r shellcheck -x
 
 # The analyser's default depth would take most of CI's time on a few long functions.
 say "clang-tidy"

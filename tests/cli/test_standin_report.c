@@ -141,8 +141,7 @@ TEST(advise_measures_a_live_gpu_and_says_what_to_do_without_one)
     assert_contains(run->err, "--gpu h100");
 }
 
-/* The fixture was saved on a real H100 and must never change: every version has to open it. */
-TEST(a_report_of_schema_1_still_opens)
+TEST(a_real_check_is_drawn_as_a_screen_and_as_metrics)
 {
     const program_result *run = run_program("gpuvet report tests/fixtures/reports/check-h100.json");
     assert_exit(run, 0);
@@ -236,7 +235,7 @@ int main(void)
         cmocka_unit_test(outputs_are_refused_before_any_work_and_spare_the_input),
         cmocka_unit_test(promtool_accepts_the_metrics),
         cmocka_unit_test(advise_measures_a_live_gpu_and_says_what_to_do_without_one),
-        cmocka_unit_test(a_report_of_schema_1_still_opens),
+        cmocka_unit_test(a_real_check_is_drawn_as_a_screen_and_as_metrics),
         cmocka_unit_test(check_without_a_gpu_ends_with_a_comparison_that_is_labelled_as_recorded),
         cmocka_unit_test(an_edited_report_crashes_no_view),
     };
