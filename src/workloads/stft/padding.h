@@ -7,7 +7,7 @@
 GV_INLINE long long reflected(long long at, long long count)
 {
     long long last = count - 1, distance = at < 0 ? -at : at;
-    if (last == 0)
+    if (last <= 0)
         return 0;
     /* Only padding longer than the signal gets here, so the numbers are small. */
     if (distance > 2 * last)
