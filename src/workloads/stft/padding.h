@@ -7,10 +7,11 @@
 GV_INLINE long long reflected(long long at, long long count)
 {
     long long last = count - 1, distance = at < 0 ? -at : at;
-    if (last <= 0)
+    if (last == 0)
         return 0;
     /* Only padding longer than the signal gets here, so the numbers are small. */
     if (distance > 2 * last)
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it supposes that 2 x last wraps to 0 */
         distance = (unsigned)distance % (unsigned)(2 * last);
     return distance > last ? 2 * last - distance : distance;
 }
