@@ -3,7 +3,7 @@
 # prints or exits.
 set -eu
 # shellcheck disable=SC2016 # the backquotes are Markdown's
-folders=$(sed -n 's/^| `\([a-z]*\)\/` |.*/\1/p' docs/architecture.md)
+folders=$(sed -n '/^## Folders/,/^## Reports/s/^| `\([a-z]*\)\/` |.*/\1/p' docs/architecture.md)
 [ "$(echo "$folders" | sort)" = "$(cd src && for each in */; do echo "${each%/}"; done | sort)" ] || {
     echo "docs/architecture.md does not list the folders of src/"
     exit 1
