@@ -14,24 +14,31 @@
 static gv_workshop *first_open; /* of those that have a folder */
 static pthread_mutex_t open_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* Under the lock, so that no folder exists that gv_workshop_abandon_all would miss. */
+static bool make_folder(gv_workshop *workshop, const char *parent)
+{
+    gv_path made = gv_path_of("%s/gpuvet-XXXXXX", parent);
+    pthread_mutex_lock(&open_lock);
+    bool exists = mkdtemp(made.text) != NULL;
+    if (exists) {
+        if (!realpath(made.text, workshop->folder.text))
+            workshop->folder = made;
+        workshop->next_open = first_open;
+        first_open = workshop;
+    }
+    pthread_mutex_unlock(&open_lock);
+    return exists;
+}
+
 void gv_workshop_open(gv_workshop *workshop, double timeout_seconds)
 {
     const char *chosen = getenv("TMPDIR"), *parent = chosen && *chosen ? chosen : "/tmp";
-    gv_path made = gv_path_of("%s/gpuvet-XXXXXX", parent);
     struct statvfs volume;
     *workshop = (gv_workshop){.timeout_seconds = timeout_seconds, .stalled = json_array()};
-    if (!mkdtemp(made.text)) {
+    if (!make_folder(workshop, parent))
         snprintf(workshop->trouble, sizeof workshop->trouble, "no folder can be made in %.150s: %s",
                  parent, strerror(errno));
-        return;
-    }
-    if (!realpath(made.text, workshop->folder.text))
-        workshop->folder = made;
-    pthread_mutex_lock(&open_lock);
-    workshop->next_open = first_open;
-    first_open = workshop;
-    pthread_mutex_unlock(&open_lock);
-    if (statvfs(made.text, &volume) == 0 && (volume.f_flag & ST_NOEXEC))
+    else if (statvfs(workshop->folder.text, &volume) == 0 && (volume.f_flag & ST_NOEXEC))
         snprintf(workshop->trouble, sizeof workshop->trouble, "%.150s is mounted noexec", parent);
 }
 
@@ -42,11 +49,10 @@ static int remove_entry(const char *path, const struct stat *info, int type, str
     return 0;
 }
 
-/* Of one workshop, or with NULL of all. */
+/* Of one workshop, or with NULL of all. The caller holds the lock. */
 static void remove_folders(const gv_workshop *chosen)
 {
     enum { OPEN_FOLDERS = 8 };
-    pthread_mutex_lock(&open_lock);
     for (gv_workshop **link = &first_open, *each; (each = *link);) {
         if (chosen && each != chosen) {
             link = &each->next_open;
@@ -55,17 +61,20 @@ static void remove_folders(const gv_workshop *chosen)
         nftw(each->folder.text, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
         *link = each->next_open;
     }
-    pthread_mutex_unlock(&open_lock);
 }
 
 void gv_workshop_abandon_all(void)
 {
+    /* The lock stays taken: another thread must not make a folder before the process ends. */
+    pthread_mutex_lock(&open_lock);
     remove_folders(NULL);
 }
 
 void gv_workshop_close(gv_workshop *workshop)
 {
+    pthread_mutex_lock(&open_lock);
     remove_folders(workshop);
+    pthread_mutex_unlock(&open_lock);
     gv_text_free(&workshop->output);
     json_decref(workshop->stalled);
     *workshop = (gv_workshop){0};

@@ -17,7 +17,9 @@ static const char script[] =
     "rm -rf \"$F\"; mkdir \"$F\" \"$OUT\" \"$TMPDIR\"\n"
     "%s\n"
     "status=$?; cd \"$F\"\n"
-    "{ cat wrongs*; find tmp out -mindepth 1 -path 'tmp/*' -o -name '*.part'; } >all 2>/dev/null\n"
+    /* The leak checker says this of a worker that is killed, with its parent, while it looks. */
+    "{ cat wrongs* | grep -v 'Unable to get registers from thread'\n"
+    "  find tmp out -mindepth 1 -path 'tmp/*' -o -name '*.part'; } >all 2>/dev/null\n"
     "find out -type f ! -name '.*' -exec cksum {} + >files\n"
     "exit $status";
 
