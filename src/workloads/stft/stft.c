@@ -112,13 +112,13 @@ gv_status gv_stft_run(gv_stft *plan, const float *samples, size_t count, float *
         return GV_OK;
     if (padding == 0)
         return run_inside(plan, samples, frames, out);
+    if (count <= SHORT_SIGNAL_SAMPLES)
+        return run_padded(plan, samples, count, 0, frames, out);
 
     /* The frames from `first` to `end` need no padding. */
     size_t first = gv_divide_up(padding, options->hop), start = first * options->hop - padding;
-    if (count <= SHORT_SIGNAL_SAMPLES)
-        return run_padded(plan, samples, count, 0, frames, out);
-    GV_TRY(run_padded(plan, samples, count, 0, GV_MIN(first, frames), out));
     size_t end = GV_MIN(first, frames);
+    GV_TRY(run_padded(plan, samples, count, 0, end, out));
     if (start + options->size <= count) {
         end += 1 + (count - start - options->size) / options->hop;
         GV_TRY(run_inside(plan, samples + start, end - first, out + first * gv_stft_columns(plan)));
