@@ -98,8 +98,8 @@ gv_status gv_job_odd_sizes(const json_t *request)
     GV_TRY(gv_workload_open(&spec, &workload));
     if (ordinal == GV_ON_CPU)
         return check_odd_sizes(&workload, NULL, gv_point_size(request));
-    GV_TRY_CLEANUP(gv_gpu_open(ordinal, &gpu));
-    GV_TRY_CLEANUP(gv_gpu_enter(&gpu));
+    GV_TRY_CLEANUP(gv_odd_size_excuse(gv_gpu_open(ordinal, &gpu)));
+    GV_TRY_CLEANUP(gv_odd_size_excuse(gv_gpu_enter(&gpu)));
     status = check_odd_sizes(&workload, &gpu, gv_point_size(request));
     gv_gpu_leave(&gpu);
 cleanup:
@@ -132,6 +132,7 @@ gv_status gv_plugin_try_odd_sizes(const gv_race_plan *plan, int ordinal, json_t 
     gv_status status = gv_worker_run(&plan->run->worker, "odd_sizes", request,
                                      gv_json_child_array(race, "odd_sizes_passed"));
     json_decref(request);
-    bool is_ours = status == GV_ERROR_INTERRUPTED || status == GV_ERROR_MEMORY;
+    bool is_ours =
+        status == GV_ERROR_INTERRUPTED || status == GV_ERROR_MEMORY || status == GV_ERROR_NO_GPU;
     return status == GV_OK || is_ours ? status : warn(report);
 }

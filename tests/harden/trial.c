@@ -94,7 +94,9 @@ static bool gives_the_same(const trial *clean, const trial *faulty)
 static const char *object_to_shortage(const scenario *what, const char *site, const trial *clean,
                                       const trial *faulty)
 {
-    bool names_cause = says(faulty, "out of memory") || says(faulty, "Cannot allocate memory");
+    bool names_cause =
+        says(faulty, "out of memory") || says(faulty, "Cannot allocate memory") ||
+        (gv_string_starts_with(site, "pthread_create") && says(faulty, "threads could be started"));
     if (faulty->exit_code == 2)
         return names_cause ? NULL : "the message does not name the cause";
     /* A test that could not finish is inconclusive, and what was found before it stands. */
@@ -148,6 +150,9 @@ static const char *object_to_refusal(const scenario *what, const char *site, con
         if (says(faulty, accusations[i]) && !says(clean, accusations[i]))
             return "a sound card is accused";
     }
+    /* A kernel that runs past its buffer shows as a wait that fails, and gets a warning. */
+    if (gv_string_starts_with(site, "cuCtxSynchronize") && says(faulty, "odd-size-failed"))
+        return NULL;
     if (faulty->exit_code == clean->exit_code) {
         if (!(what->traits & NEEDS_NO_GPU) && clean->exit_code == 0 && !can_do_without(site))
             return "a false pass";

@@ -50,6 +50,17 @@ static gv_status run_on_cpu(const check *odd, int threads, uint8_t *out, int poi
     return status == GV_OK ? check_guard(odd, out, poison, "run_cpu") : status;
 }
 
+gv_status gv_odd_size_excuse(gv_status status)
+{
+    return status == GV_ERROR_GPU ? GV_ERROR_NO_GPU : status;
+}
+
+static gv_status upload(const gv_gpu *gpu, const void *data, size_t bytes, gv_cu_pointer *copy)
+{
+    GV_TRY(gv_gpu_allocate(gpu, bytes, copy));
+    return gv_gpu_copy_in(gpu, *copy, data, bytes);
+}
+
 static gv_status run_on_gpu(const check *odd, const gv_gpu *gpu)
 {
     size_t in_bytes = odd->in_bytes + GUARD_BYTES, out_bytes = odd->out_bytes + GUARD_BYTES;
@@ -58,13 +69,11 @@ static gv_status run_on_gpu(const check *odd, const gv_gpu *gpu)
     gv_status status;
     memset(odd->found, GV_POISON_FOUND, out_bytes);
     GV_TRY_CLEANUP(gv_runner_open(odd->workload, gpu, 1, &runner));
-    GV_TRY_CLEANUP(gv_gpu_allocate(gpu, in_bytes, &in));
-    GV_TRY_CLEANUP(gv_gpu_allocate(gpu, out_bytes, &out));
-    GV_TRY_CLEANUP(gv_gpu_copy_in(gpu, in, odd->in, in_bytes));
-    GV_TRY_CLEANUP(gv_gpu_copy_in(gpu, out, odd->found, out_bytes));
+    GV_TRY_CLEANUP(gv_odd_size_excuse(upload(gpu, odd->in, in_bytes, &in)));
+    GV_TRY_CLEANUP(gv_odd_size_excuse(upload(gpu, odd->found, out_bytes, &out)));
     GV_TRY_CLEANUP(gv_runner_queue(&runner, in, odd->size, out));
     GV_TRY_CLEANUP(gv_gpu_wait(gpu));
-    GV_TRY_CLEANUP(gv_gpu_copy_out(gpu, odd->found, out, out_bytes));
+    GV_TRY_CLEANUP(gv_odd_size_excuse(gv_gpu_copy_out(gpu, odd->found, out, out_bytes)));
     status = check_guard(odd, odd->found, GV_POISON_FOUND, "run_gpu");
 cleanup:
     gv_gpu_free(gpu, in);

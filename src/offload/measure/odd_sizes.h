@@ -11,4 +11,8 @@ size_t gv_odd_size_after(const gv_workload *workload, size_t previous, size_t la
  * write past the output's end, is GV_ERROR_INPUT. */
 gv_status gv_odd_size_check(const gv_workload *workload, const gv_gpu *gpu, size_t size);
 
+/* For a step that runs none of the plug-in's code: a failure of the driver there is no fault of the
+ * plug-in, and becomes GV_ERROR_NO_GPU. */
+gv_status gv_odd_size_excuse(gv_status status);
+
 #endif
