@@ -44,13 +44,14 @@ static gv_status sweep_beside_load(burn *run)
 {
     const size_t regions = run->arena.count;
     const double end = gv_clock_seconds() + sweeping_share * run->launch_seconds;
-    for (size_t i = 0;
-         i < LEAST_SWEEPS || (gv_unit_test_is_running(&run->load) && gv_clock_seconds() < end);
+    bool is_running = true;
+    for (size_t i = 0; i < LEAST_SWEEPS || (is_running && gv_clock_seconds() < end);
          i++, run->sweeps++) {
         size_t pass = run->sweeps / regions;
         gv_random of_cycle = {run->probe->suite->seed + pass / GV_ARENA_HOT_PASSES};
         GV_TRY(gv_arena_sweep(&run->arena, pass % GV_ARENA_HOT_PASSES, run->sweeps % regions,
                               gv_random_next(&of_cycle), &run->damage));
+        GV_TRY(gv_unit_test_poll(&run->load, &is_running));
     }
     return GV_OK;
 }

@@ -126,9 +126,11 @@ gv_status gv_unit_test_queue(gv_unit_test *test, double seconds)
     return launch(test);
 }
 
-bool gv_unit_test_is_running(const gv_unit_test *test)
+gv_status gv_unit_test_poll(const gv_unit_test *test, bool *is_running)
 {
-    return test->kernel.gpu->cuda->event_query(test->end) == GV_CU_NOT_READY;
+    const gv_cu_result result = test->kernel.gpu->cuda->event_query(test->end);
+    *is_running = result == GV_CU_NOT_READY;
+    return *is_running ? GV_OK : check(result);
 }
 
 static gv_status fetch_and_vote(gv_unit_test *test, bool *wrong)

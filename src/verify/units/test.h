@@ -43,7 +43,7 @@ gv_status gv_unit_test_prepare(gv_unit_test *test, gv_input_kind kind, uint64_t 
  * few launches have shown the pace; 0 is one round. A wrong result is tried again at once, to see
  * whether it repeats. `sample` may be NULL. */
 gv_status gv_unit_test_queue(gv_unit_test *test, double seconds);
-bool gv_unit_test_is_running(const gv_unit_test *test);
+gv_status gv_unit_test_poll(const gv_unit_test *test, bool *is_running);
 gv_status gv_unit_test_collect(gv_unit_test *test, gv_compute_sample *sample);
 
 /* Both halves. */
