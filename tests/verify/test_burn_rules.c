@@ -125,6 +125,9 @@ TEST(each_limit_of_a_burn_in_has_two_sides)
         {H100, 1, 700, 3, "", "burn-margin", ""},
         {H100, 1, 700, 2, "", "burn-margin", "note"},
         {GEFORCE, 1, 700, 2, "", "burn-margin", "note"},
+        {H100, 1, 700, 0, "", "compute-thermal", ""},
+        {H100, 1, 700, -1, "", "compute-thermal", "warning"},
+        {LAPTOP, 1, 700, -1, "", "compute-thermal", "note"},
         {H100, 1, 530, 20, "", "burn-light", ""},
         {H100, 1, 520, 20, "", "burn-light", "note"}};
     for (size_t i = 0; i < GV_COUNT(cases); i++) {
@@ -139,17 +142,37 @@ TEST(each_limit_of_a_burn_in_has_two_sides)
                 1e-9);
 }
 
+/* The slowest sample, which the clock's rule judges, is the first and cool. */
+static const json_t *ending_with(const char *sensors)
+{
+    return judged(
+        (gv_judging){0},
+        "{" H100 ", 'power_limit_watts': 700, 'max_memory_temperature_c': 95, "
+        "'measured': {'complete': true, 'fp32': {'clock_hz': 1.98e9}, 'burn': {'samples': ["
+        "{'format': 'bf16', 'clock_hz': 1.5e9, 'sensors': {'memory_temperature_c': 40}}, "
+        "{'format': 'bf16', 'clock_hz': 1.6e9, 'sensors': {%s}}]}}}",
+        sensors);
+}
+
+TEST(a_burn_in_is_judged_by_how_hot_it_ends)
+{
+    assert_string_equal(findings_of(ending_with("'power_watts': 700, 'memory_temperature_c': 94")),
+                        "");
+    assert_string_equal(findings_of(ending_with("'power_watts': 700, 'memory_temperature_c': 95")),
+                        "warning memory-hot");
+    assert_string_equal(findings_of(ending_with("'memory_temperature_c': 60")), "note burn-light");
+}
+
 TEST(a_low_clock_at_the_power_limit_is_healthy_even_between_two_flags)
 {
     for (int watts = 620; watts <= 640; watts += 20) {
-        const json_t *report = judged(
-            (gv_judging){0},
-            "{" H100
-            ", 'attributes': {'clock_rate': 1980000}, 'measured': {'complete': true, 'fp32': "
-            "{'clock_hz': 1.98e9}, 'burn': {'samples': "
-            "[{'format': 'bf16', 'clock_hz': 1.25e9, 'sensors': {'power_watts': %d, "
-            "'power_limit_watts': 700}}]}}}",
-            watts);
+        const json_t *report =
+            judged((gv_judging){0},
+                   "{%s, 'power_limit_watts': 700, 'attributes': {'clock_rate': 1980000}, "
+                   "'measured': {'complete': true, 'fp32': {'clock_hz': 1.98e9}, 'burn': "
+                   "{'samples': [{'format': 'bf16', 'clock_hz': 1.25e9, "
+                   "'sensors': {'power_watts': %d, 'power_limit_watts': 700}}]}}}",
+                   H100, watts);
         assert_string_equal(findings_of(report), watts < 630 ? "warning compute-clock" : "");
     }
 }
@@ -210,6 +233,7 @@ int main(void)
         cmocka_unit_test(the_makers_figures_come_out),
         cmocka_unit_test(slow_tensor_cores_warn_and_are_never_a_mismatch),
         cmocka_unit_test(each_limit_of_a_burn_in_has_two_sides),
+        cmocka_unit_test(a_burn_in_is_judged_by_how_hot_it_ends),
         cmocka_unit_test(a_low_clock_at_the_power_limit_is_healthy_even_between_two_flags),
         cmocka_unit_test(exact_fp8_inputs_keep_every_partial_sum_under_2_to_the_11),
         cmocka_unit_test(halves_round_to_the_nearest_and_ties_to_even),

@@ -41,6 +41,16 @@ TEST(each_machine_gets_its_verdict_and_action)
     }
 }
 
+TEST(a_buffer_that_fails_when_hot_is_not_blamed_on_the_sender)
+{
+    const program_result *run = run_program("STANDIN_DEVICES=tiny,tiny:stuck_byte=100000:fault_"
+                                            "after=0.4 gpuvet verify --json --burn 2");
+    assert_string_equal(link_accusations(run->json), "");
+    assert_string_equal(verdict_at(run->json, "health"), "ok");
+    assert_string_equal(gv_json_get_text(json_at(run->json, "devices/1"), "health"), "faulty");
+    assert_non_null(json_at(run->json, "devices/1/measured/traffic_buffer"));
+}
+
 TEST(without_a_switch_a_pair_has_its_share_of_the_links)
 {
     const program_result *run = run_on(LINKED ":nvlink_peers=2/1/2," LINKED
@@ -114,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_machine_gets_its_verdict_and_action),
+        cmocka_unit_test(a_buffer_that_fails_when_hot_is_not_blamed_on_the_sender),
         cmocka_unit_test(without_a_switch_a_pair_has_its_share_of_the_links),
         cmocka_unit_test(the_quick_form_keeps_to_nvlink_and_says_when_it_made_no_copy),
         cmocka_unit_test(links_that_are_all_off_give_the_rate_that_is_left),

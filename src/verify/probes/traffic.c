@@ -1,6 +1,7 @@
 /* Link traffic beside a burn-in, since links fail when they are hot. Each GPU sends its own data to
  * the next and fetches it back, so its thread waits for no other. */
 #include "os/clock.h"
+#include "verify/probes/arena.h"
 #include "verify/probes/links.h"
 #include "verify/probes/peers.h"
 #include "verify/probes/transfer.h"
@@ -100,6 +101,36 @@ gv_status gv_traffic_step(gv_probe *probe, double seconds)
     return gv_clock_seconds() > traffic->reported + report_seconds ? report(traffic) : GV_OK;
 }
 
+/* Wrong data may be the doing of a buffer and not of the link, and the burn-in has tested none. */
+static gv_status test_buffer(const gv_probe *owner, gv_cu_pointer memory, size_t bytes)
+{
+    gv_region region = {.memory = memory, .bytes = bytes};
+    const gv_arena arena = {.probe = owner, .regions = &region, .count = 1};
+    gv_damage damage = {0};
+    if (!owner || gv_gpu_enter(&owner->gpu) != GV_OK)
+        return GV_OK;
+    gv_status status = GV_OK;
+    for (size_t pass = 0; pass < GV_ARENA_PASSES && status == GV_OK; pass++)
+        status = gv_arena_sweep(&arena, pass, 0, owner->suite->seed, &damage);
+    gv_gpu_leave(&owner->gpu);
+    if (damage.wrong_words == 0)
+        return GV_OK;
+    json_t *record = json_object();
+    gv_damage_write(&damage, record);
+    return gv_probe_report(owner, "traffic_buffer", record);
+}
+
+static gv_status conclude(struct gv_traffic *traffic)
+{
+    const gv_transfer *transfer = &traffic->transfer;
+    GV_TRY(report(traffic));
+    if (transfer->damage.wrong_words == 0)
+        return GV_OK;
+    GV_TRY(test_buffer(transfer->from, transfer->source, transfer->bytes));
+    GV_TRY(test_buffer(transfer->from, transfer->returned, transfer->bytes));
+    return test_buffer(transfer->to, transfer->far, transfer->bytes);
+}
+
 gv_status gv_traffic_finish(gv_probe *const *probes, size_t count)
 {
     gv_status status = GV_OK;
@@ -109,7 +140,7 @@ gv_status gv_traffic_finish(gv_probe *const *probes, size_t count)
             continue;
         collect(traffic);
         if (status == GV_OK && traffic->reported > 0)
-            status = report(traffic);
+            status = conclude(traffic);
         gv_transfer_close(&traffic->transfer);
         free(traffic);
         probes[i]->traffic = NULL;

@@ -126,6 +126,10 @@ static void judge_cooling(gv_gpu_assessment *gpu, const json_t *samples, double 
                 gpu, "burn-light",
                 "the load stayed far under its power limit, so its cooling was not tested"),
             "%.0f W, %.0f%% of the limit", watts, 100 * power_share);
+    else if (isnan(power_share) && !is_hot)
+        gv_assessment_note(
+            gpu, "burn-light",
+            "its power or its limit is unknown, so its cooling may not have been tested");
 }
 
 void gv_rule_burn(gv_gpu_assessment *gpu)
@@ -133,6 +137,10 @@ void gv_rule_burn(gv_gpu_assessment *gpu)
     const json_t *burn = gv_assessment_measured(gpu, "burn"),
                  *samples = json_object_get(burn, "samples");
     json_object_del(gpu->entry, "cooling");
+    /* The clock's rule has seen only the slowest sample, and the end is hotter. */
+    gv_judge_temperatures(gpu, sustained(samples, "sensors/temperature_c"),
+                          sustained(samples, "sensors/temperature_margin_c"),
+                          sustained(samples, "sensors/memory_temperature_c"));
     judge_slowdowns(gpu, burn);
     if (json_array_size(samples) == 0 || gv_json_get_bool(burn, "pulse"))
         return;

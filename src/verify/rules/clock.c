@@ -66,11 +66,10 @@ static bool is_under(const moment *at, double share)
     return at->mhz < share * at->full_mhz;
 }
 
-static void add_temperatures(gv_finding *finding, const gv_device *sensors)
+static void add_temperature(gv_finding *finding, double core)
 {
-    if (gv_device_has(sensors, GV_PROP_TEMPERATURE_C))
-        gv_finding_evidence(finding, "temperature: %.0f C",
-                            gv_device_number(sensors, GV_PROP_TEMPERATURE_C));
+    if (!isnan(core))
+        gv_finding_evidence(finding, "temperature: %.0f C", core);
     gv_finding_fix(finding, cooling);
 }
 
@@ -89,7 +88,8 @@ static gv_finding *blame_hardware(gv_gpu_assessment *gpu, const moment *at)
     if (reasons & GV_LIMIT_HARDWARE_THERMAL) {
         finding = gv_assessment_flag(gpu, severity, action, "compute-thermal",
                                      "it overheated%s, and its hardware cut the clock", when);
-        add_temperatures(finding, lasts ? &at->sensors : &gpu->claims);
+        add_temperature(
+            finding, gv_device_number(lasts ? &at->sensors : &gpu->claims, GV_PROP_TEMPERATURE_C));
         return finding;
     }
     if (reasons & GV_LIMIT_POWER_BRAKE)
@@ -122,7 +122,7 @@ static gv_finding *blame_heat(gv_gpu_assessment *gpu, const moment *at)
         heat_costs_speed(gpu, at)
             ? gv_assessment_degraded(gpu, "compute-thermal", "it slows down because it is too hot")
             : gv_assessment_note(gpu, "compute-thermal", "it runs at its thermal limit");
-    add_temperatures(finding, &at->sensors);
+    add_temperature(finding, gv_device_number(&at->sensors, GV_PROP_TEMPERATURE_C));
     return finding;
 }
 
@@ -186,12 +186,8 @@ static gv_finding *judge_power_limit(gv_gpu_assessment *gpu)
     return finding;
 }
 
-/* For when no flag tells: a table of nvidia-smi has none, and a flag comes and goes. */
-static void judge_temperatures(gv_gpu_assessment *gpu, const gv_device *sensors)
+void gv_judge_temperatures(gv_gpu_assessment *gpu, double core, double margin, double memory)
 {
-    const double core = gv_device_number(sensors, GV_PROP_TEMPERATURE_C);
-    const double margin = gv_device_number(sensors, GV_PROP_TEMPERATURE_MARGIN_C);
-    const double memory = gv_device_number(sensors, GV_PROP_MEMORY_TEMPERATURE_C);
     const double core_limit = gv_assessment_claim(gpu, GV_PROP_SLOWDOWN_TEMPERATURE_C);
     const double memory_limit = gv_assessment_claim(gpu, GV_PROP_MAX_MEMORY_TEMPERATURE_C);
     const gv_severity severity =
@@ -199,10 +195,11 @@ static void judge_temperatures(gv_gpu_assessment *gpu, const gv_device *sensors)
     bool too_hot =
         !isnan(margin) ? margin < 0 : core >= (isnan(core_limit) ? usual_core_limit_c : core_limit);
     if (too_hot && !gv_assessment_finding(gpu, "compute-thermal"))
-        add_temperatures(gv_assessment_flag(gpu, severity, GV_ACTION_FIX, "compute-thermal",
-                                            "it is hot enough to slow down"),
-                         sensors);
-    if (memory >= (isnan(memory_limit) ? usual_memory_limit_c : memory_limit))
+        add_temperature(gv_assessment_flag(gpu, severity, GV_ACTION_FIX, "compute-thermal",
+                                           "it is hot enough to slow down"),
+                        core);
+    if (memory >= (isnan(memory_limit) ? usual_memory_limit_c : memory_limit) &&
+        !gv_assessment_finding(gpu, "memory-hot"))
         gv_finding_fix(gv_assessment_flag(gpu, severity, GV_ACTION_FIX, "memory-hot",
                                           "its memory is too hot, at %.0f C", memory),
                        cooling);
@@ -241,5 +238,7 @@ void gv_rule_clock(gv_gpu_assessment *gpu)
         gv_finding_evidence(finding, "%.0f MHz%s, %.0f%% of its %.0f MHz", at.mhz,
                             at.loaded ? " under load" : "", 100 * at.mhz / at.full_mhz,
                             at.full_mhz);
-    judge_temperatures(gpu, &at.sensors);
+    gv_judge_temperatures(gpu, gv_device_number(&at.sensors, GV_PROP_TEMPERATURE_C),
+                          gv_device_number(&at.sensors, GV_PROP_TEMPERATURE_MARGIN_C),
+                          gv_device_number(&at.sensors, GV_PROP_MEMORY_TEMPERATURE_C));
 }

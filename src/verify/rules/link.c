@@ -153,8 +153,7 @@ static void judge_round_trips(gv_gpu_assessment *gpu)
     } trips[] = {{"link", ""},
                  {"host_at_once", " while all GPUs copied"},
                  {"traffic", " during the burn-in"}};
-    if (gv_assessment_number(gpu, "memory", "wrong_words") > 0 ||
-        gv_assessment_number(gpu, "burn", "wrong_words") > 0)
+    if (gv_has_bad_memory(gpu))
         return;
     for (size_t i = 0; i < GV_COUNT(trips); i++) {
         const json_t *trip = gv_assessment_measured(gpu, trips[i].probe);

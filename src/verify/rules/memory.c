@@ -6,13 +6,24 @@
 
 static const double noteworthy_coverage = 0.5;
 
+static const struct {
+    const char *probe, *when;
+} sources[] = {{"memory", "in the memory test"},
+               {"burn", "during the burn-in"},
+               {"traffic_buffer", "at the end of the burn-in"},
+               {"bandwidth", "after a copy"}};
+
+bool gv_has_bad_memory(const gv_gpu_assessment *gpu)
+{
+    for (size_t i = 0; i < GV_COUNT(sources); i++) {
+        if (gv_assessment_number(gpu, sources[i].probe, "wrong_words") > 0)
+            return true;
+    }
+    return false;
+}
+
 static void judge_data(gv_gpu_assessment *gpu)
 {
-    static const struct {
-        const char *probe, *when;
-    } sources[] = {{"memory", "in the memory test"},
-                   {"burn", "during the burn-in"},
-                   {"bandwidth", "after a copy"}};
     for (size_t i = 0; i < GV_COUNT(sources); i++) {
         double wrong = gv_assessment_number(gpu, sources[i].probe, "wrong_words");
         if (!(wrong > 0))

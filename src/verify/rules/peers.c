@@ -119,12 +119,8 @@ static gv_severity how_slow(const machine *all, const gv_peer_copy *copy)
 /* Such an end spoils every copy through it, and has been named already. */
 static bool spoils_data(const gv_gpu_assessment *gpu)
 {
-    static const char *const probes[] = {"memory", "burn", "link", "host_at_once"};
-    for (size_t i = 0; i < GV_COUNT(probes); i++) {
-        if (gv_assessment_number(gpu, probes[i], "wrong_words") > 0)
-            return true;
-    }
-    return false;
+    return gv_has_bad_memory(gpu) || gv_assessment_number(gpu, "link", "wrong_words") > 0 ||
+           gv_assessment_number(gpu, "host_at_once", "wrong_words") > 0;
 }
 
 static gv_severity how_wrong(const machine *all, const gv_peer_copy *copy)

@@ -29,6 +29,13 @@ void gv_rule_peers(gv_gpu_assessment *gpus, size_t count);
 
 void gv_rule_sxids(const gv_judging *judging, gv_findings *findings);
 
+/* For when no flag tells: a table of nvidia-smi has none, and a flag comes and goes. In degrees C,
+ * and NaN if unknown; `margin` is the core's, to where it slows down. */
+void gv_judge_temperatures(gv_gpu_assessment *gpu, double core, double margin, double memory);
+
+/* Whether its memory was seen to hold wrong data, which then spoils every copy through it. */
+bool gv_has_bad_memory(const gv_gpu_assessment *gpu);
+
 /* The gravest of the driver's reasons for a low clock, as in "it is too hot"; or NULL. */
 const char *gv_clock_limit_cause(int64_t reasons);
 
