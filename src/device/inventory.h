@@ -15,8 +15,9 @@ typedef struct gv_inventory {
     bool failed_run;        /* the text is that of a run that failed, and a finding says why */
     int error_code;         /* of that run; 0 if it gives none */
     gv_findings findings;   /* their `device` is a device's GV_PROP_INDEX */
-    /* Of a saved report that had errors or warnings: {"created", "findings"}, each of those with
-     * the "health" and "identity" that its device had. Else NULL. */
+    /* Of a saved report that had faults or a reason to test again: {"created", "inconclusive",
+     * "findings"}, each of those with the "health" and "identity" that its device had. Else NULL.
+     */
     json_t *recorded;
 } gv_inventory;
 

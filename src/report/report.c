@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -57,4 +58,25 @@ double gv_burn_total(const json_t *burn, const char *key)
             total += (double)gv_json_get_integer(score, key, 0);
     }
     return total;
+}
+
+static double count_at(const json_t *device, const char *path)
+{
+    return fmax(gv_json_get_number(device, path), 0);
+}
+
+double gv_memory_errors(const json_t *device)
+{
+    const double new_uncorrected =
+        gv_json_get_number(device, "measured/after/sensors/ecc_uncorrected") -
+        gv_json_get_number(device, "ecc_uncorrected");
+    return fmax(new_uncorrected, 0) + count_at(device, "measured/memory/wrong_words") +
+           count_at(device, "measured/burn/wrong_words") +
+           count_at(device, "measured/traffic_buffer/wrong_words");
+}
+
+double gv_burn_errors(const json_t *device)
+{
+    return gv_memory_errors(device) +
+           fmax(gv_burn_total(gv_json_get(device, "measured/burn"), "wrong_results"), 0);
 }

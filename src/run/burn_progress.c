@@ -1,8 +1,13 @@
 #include "run/burn_progress.h"
 
+#include "report/report.h"
+
 #include <math.h>
 
 static const double message_seconds = 30;
+
+/* Behind the furthest GPU. They start some seconds apart, as each gets its memory. */
+static const double stopped_seconds = 30;
 
 static const struct {
     const char *path, *before, *after;
@@ -16,9 +21,15 @@ static const struct {
     {"sensors/memory_temperature_c", "memory ", " C", 1, fmax},
 };
 
-static void describe(const json_t *devices, gv_text *text)
+static void describe(const json_t *devices, double done, gv_text *text)
 {
     double errors = 0;
+    /* First, since a narrow terminal cuts the line short. */
+    GV_JSON_EACH (device, devices) {
+        if (gv_json_get(device, "measured/failure") ||
+            gv_json_get_number(device, "measured/burn/seconds") < done - stopped_seconds)
+            gv_text_printf(text, "GPU %d stopped, ", gv_json_get_count(device, "index"));
+    }
     for (size_t i = 0; i < GV_COUNT(figures); i++) {
         double worst = NAN;
         GV_JSON_EACH (device, devices)
@@ -29,12 +40,9 @@ static void describe(const json_t *devices, gv_text *text)
             gv_text_printf(text, "%s%s%s, ", figures[i].before,
                            gv_format_number(figures[i].scale * worst).text, figures[i].after);
     }
-    GV_JSON_EACH (device, devices) {
-        const json_t *burn = gv_json_get(device, "measured/burn");
-        errors +=
-            burn ? gv_burn_total(burn, "wrong_results") + gv_json_get_number(burn, "wrong_words")
-                 : 0;
-    }
+    GV_JSON_EACH (device, devices)
+        errors += gv_burn_errors(device) +
+                  fmax(gv_json_get_number(device, "measured/traffic/wrong_words"), 0);
     gv_text_printf(text, "%.0f error%s", errors, gv_plural(errors));
 }
 
@@ -52,7 +60,7 @@ void gv_burn_progress_show(gv_burn_progress *progress, const gv_listener *listen
         if (listener->progress && json_array_size(devices) > 1)
             gv_tell(listener, "burning in; each figure is that of the worst GPU");
     }
-    describe(devices, &text);
+    describe(devices, done, &text);
     gv_tell_progress(listener, fmin(done / progress->seconds, 1), "%s", gv_text_string(&text));
     if (!listener->progress && done >= progress->told_at + message_seconds &&
         done < progress->seconds - 1) {

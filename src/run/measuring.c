@@ -12,6 +12,9 @@
 /* NVML answers in a second or two, and the driver has already kept us waiting once. */
 static const double counters_timeout_seconds = 10;
 
+/* After Ctrl-C someone waits for the report. */
+static const double interrupted_timeout_seconds = 1;
+
 static gv_status send_record(int ordinal, const char *name, json_t *record)
 {
     return gv_worker_send(json_pack("{si ss so}", "index", ordinal, "name", name, "value", record));
@@ -74,40 +77,67 @@ static void file_value(json_t *measured, const char *name, json_t *value)
         json_object_set(measured, name, value);
 }
 
+static bool is_about(const json_t *record, const json_t *device)
+{
+    return json_equal(json_object_get(device, "index"), json_object_get(record, "index"));
+}
+
 static void file_record(json_t *devices, const json_t *record)
 {
     GV_JSON_EACH (device, devices) {
-        if (json_equal(json_object_get(device, "index"), json_object_get(record, "index")))
+        if (is_about(record, device))
             file_value(json_object_get(device, "measured"), gv_json_get_text(record, "name"),
                        json_object_get(record, "value"));
     }
 }
 
-/* The activity that began last, on any GPU, is the worker's step. */
-static void follow_activity(gv_worker *worker, const json_t *record)
+static bool is_waiting(const json_t *device)
 {
-    if (gv_json_text_is(record, "name", "activity") &&
-        !gv_json_text_is(record, "value", GV_SUITE_WAITING))
-        gv_worker_set_step(worker, gv_string_of("%s on GPU %d", gv_json_get_text(record, "value"),
-                                                gv_json_get_count(record, "index"))
+    return gv_json_text_is(device, "measured/activity", GV_SUITE_WAITING);
+}
+
+/* The worker's step is the activity that began last or, once that GPU waits, another GPU's. */
+static void follow_activity(gv_worker *worker, const json_t *devices, const json_t *record)
+{
+    const json_t *active = NULL;
+    GV_JSON_EACH (device, devices) {
+        if (gv_json_get(device, "measured/activity") && !is_waiting(device) &&
+            (!active || is_about(record, device)))
+            active = device;
+    }
+    if (active)
+        gv_worker_set_step(worker, gv_string_of("%s on GPU %d",
+                                                gv_json_get_text(active, "measured/activity"),
+                                                gv_json_get_count(active, "index"))
                                        .text);
 }
 
-/* The worker is gone, but the driver may still say what happened to the GPUs. */
-static void record_failure(const gv_run_options *run, json_t *devices)
+static bool is_unfinished(const json_t *device)
 {
-    const gv_worker_options brief = {run->worker.program,
-                                     fmin(run->worker.timeout_seconds, counters_timeout_seconds)};
-    json_t *request = json_object(), *records = json_array();
+    return !gv_json_get(device, "measured/complete") && !gv_json_get(device, "measured/failure");
+}
+
+static void record_failure(json_t *devices)
+{
     GV_JSON_EACH (device, devices) {
         json_t *measured = json_object_get(device, "measured");
-        if (json_object_get(measured, "complete") || json_object_get(measured, "failure"))
+        if (!is_unfinished(device) || is_waiting(device))
             continue;
-        if (!gv_json_text_is(measured, "activity", GV_SUITE_WAITING)) {
-            json_t *failure = gv_json_child_object(measured, "failure");
-            gv_json_set_text(failure, "reason", gv_last_error());
-            json_object_set(failure, "activity", json_object_get(measured, "activity"));
-        }
+        json_t *failure = gv_json_child_object(measured, "failure");
+        gv_json_set_text(failure, "reason", gv_last_error());
+        json_object_set(failure, "activity", json_object_get(measured, "activity"));
+    }
+}
+
+/* The worker tells no more, but the driver may still say what happened to the GPUs. */
+static void read_last_counters(const gv_run_options *run, double timeout_seconds, json_t *devices)
+{
+    const gv_worker_options brief = {run->worker.program,
+                                     fmin(run->worker.timeout_seconds, timeout_seconds)};
+    json_t *request = json_object(), *records = json_array();
+    GV_JSON_EACH (device, devices) {
+        if (gv_json_get(device, "measured/complete"))
+            continue;
         json_t *gpu = gv_json_append_object(gv_json_child_array(request, "gpus"));
         json_object_set(gpu, "index", json_object_get(device, "index"));
         json_object_set(gpu, "pci_address", json_object_get(device, "pci_address"));
@@ -119,13 +149,32 @@ static void record_failure(const gv_run_options *run, json_t *devices)
     json_decref(request);
 }
 
-/* A journal that cannot be written must not cost the test. */
-static const gv_journal *keep_journal(const gv_run_options *run, const gv_journal *journal)
+/* A journal that cannot be written must not cost the test, and may be written again later. */
+static void keep_journal(const gv_run_options *run, const gv_journal *journal, bool *has_failed)
 {
-    if (gv_journal_update(journal) == GV_OK)
-        return journal;
-    gv_tell(&run->listener, "going on without the journal: %s", gv_last_error());
-    return NULL;
+    if (gv_journal_update(journal) == GV_OK || *has_failed)
+        return;
+    gv_tell(&run->listener, "the journal is out of date until it can be written again: %s",
+            gv_last_error());
+    *has_failed = true;
+}
+
+/* Returns how the test ended, which is by an interrupt even if that has killed the worker too. */
+static gv_status end_test(const gv_run_options *run, gv_worker *worker, gv_status status,
+                          json_t *devices)
+{
+    if (status != GV_OK && gv_interrupt_check() != GV_OK) {
+        gv_interrupt_clear();
+        /* While the worker lives, the driver is awake and answers at once. */
+        read_last_counters(run, interrupted_timeout_seconds, devices);
+        status = gv_fail(GV_ERROR_INTERRUPTED, "interrupted");
+    } else if (status != GV_OK) {
+        record_failure(devices);
+        gv_worker_stop(worker);
+        read_last_counters(run, counters_timeout_seconds, devices);
+    }
+    gv_worker_stop(worker);
+    return status;
 }
 
 gv_status gv_measure(const gv_run_options *run, const gv_suite *suite, const gv_journal *journal,
@@ -138,6 +187,7 @@ gv_status gv_measure(const gv_run_options *run, const gv_suite *suite, const gv_
                   suite->pulse, "seed", (json_int_t)suite->seed);
     gv_worker worker = {.child.fd = -1, .done = true};
     gv_burn_progress progress = {.seconds = suite->burn_seconds};
+    bool journal_has_failed = false;
     gv_status status = gv_journal_update(journal);
     if (status != GV_OK) {
         json_decref(request);
@@ -149,21 +199,20 @@ gv_status gv_measure(const gv_run_options *run, const gv_suite *suite, const gv_
         json_t *record = NULL;
         status = gv_worker_next(&worker, &record);
         file_record(devices, record);
-        follow_activity(&worker, record);
+        if (gv_json_text_is(record, "name", "activity"))
+            follow_activity(&worker, devices, record);
         if (gv_json_text_is(record, "name", "burn"))
             gv_burn_progress_show(&progress, &run->listener, devices);
         /* Records that have come together are written together. */
         if (record && !gv_worker_has_record(&worker))
-            journal = keep_journal(run, journal);
+            keep_journal(run, journal, &journal_has_failed);
         json_decref(record);
         if (status == GV_OK && !worker.done)
             status = gv_interrupt_check();
     }
-    gv_worker_stop(&worker);
     gv_tell_done(&run->listener);
     json_decref(request);
-    if (status != GV_OK && status != GV_ERROR_INTERRUPTED)
-        record_failure(run, devices);
+    status = end_test(run, &worker, status, devices);
     GV_JSON_EACH (device, devices)
         json_object_del(json_object_get(device, "measured"), "activity");
     return status == GV_ERROR_INTERRUPTED ? status : GV_OK;

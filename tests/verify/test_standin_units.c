@@ -168,10 +168,9 @@ static const program_result *burn_until(const char *later, const char *options, 
 
 TEST(errors_during_a_burn_in_are_judged_however_it_ends)
 {
-    static const char *const deeds[] = {
-        "kill -STOP $worker", "kill -KILL $worker",
-        "until grep -qs memory-ecc $JOURNAL; do sleep 0.02; done; kill -TERM $$"};
-    setenv("JOURNAL", scratch_path("journal"), 1);
+    static const char *const deeds[] = {"kill -STOP $worker", "kill -KILL $worker", "kill -TERM $$",
+                                        "kill -STOP $worker; kill -HUP $$",
+                                        "kill -TERM $$ $worker"};
     for (size_t i = 0; i < GV_COUNT(deeds); i++) {
         const program_result *run =
             burn_until("later_ecc_uncorrected=3", i == 0 ? "--timeout 3" : "", deeds[i]);
@@ -182,6 +181,52 @@ TEST(errors_during_a_burn_in_are_judged_however_it_ends)
     const program_result *run = burn_until("later_lost=1", "", "kill -KILL $worker");
     assert_exit(run, 1);
     assert_contains(findings_of(run->json), "lost");
+}
+
+TEST(a_journal_goes_on_after_a_write_that_failed)
+{
+    setenv("JOURNAL", scratch_path("journal"), 1);
+    const program_result *run =
+        burn_until("later_ecc_uncorrected=3", "",
+                   "until rm -f $JOURNAL && mkdir $JOURNAL; do :; done; sleep 1; rmdir $JOURNAL; "
+                   "for i in $(seq 250); do grep -qs memory-ecc $JOURNAL && break; sleep 0.02; "
+                   "done; kill -KILL $$");
+    assert_contains(run->err, "the journal is out of date");
+    run = run_program("gpuvet report %s", scratch_path("journal"));
+    assert_exit(run, 1);
+    assert_contains(run->out, "[memory-ecc]");
+}
+
+TEST(of_several_gpus_only_the_one_that_hangs_is_named)
+{
+    /* Only a burn-in asks whether its load still runs. */
+    const program_result *run =
+        run_program("STANDIN_FAIL=cuEventQuery@1=hang STANDIN_DEVICES=" SMALL "," SMALL
+                    " gpuvet verify --json --burn 0.5 --timeout 3");
+    const bool first = json_object_get(json_at(run->json, "devices/0/measured"), "failure");
+    const bool second = json_object_get(json_at(run->json, "devices/1/measured"), "failure");
+    assert_exit(run, 3);
+    assert_true(first != second);
+    assert_contains(evidence_of(run->json, "test-failed"),
+                    first ? "burning in on GPU 0" : "burning in on GPU 1");
+}
+
+TEST(a_saved_report_without_a_verdict_gets_none_from_being_read)
+{
+    assert_exit(verify(SMALL ":all_sms_wrong=1:wrong_unit=tf32",
+                       gv_string_of(">%s", scratch_path("open.json")).text),
+                3);
+    const program_result *run = run_program("gpuvet verify --from %s", scratch_path("open.json"));
+    assert_exit(run, 3);
+    assert_contains(run->out, "[compute-unconfirmed]");
+}
+
+TEST(wrong_tensor_results_mark_their_line_and_give_the_seed)
+{
+    const program_result *run =
+        run_program("STANDIN_DEVICES=" SMALL ":wrong_sm=1:wrong_unit=fp8 gpuvet verify --seed 7");
+    assert_contains(run->out, "FAIL  tensor");
+    assert_contains(run->out, "gpuvet verify --seed 7 ");
 }
 
 TEST(a_journal_says_what_ran_when_the_machine_died)
@@ -208,6 +253,10 @@ int main(void)
         cmocka_unit_test(what_cannot_be_decided_neither_passes_nor_accuses),
         cmocka_unit_test(a_seed_is_fresh_recorded_and_replayed),
         cmocka_unit_test(errors_during_a_burn_in_are_judged_however_it_ends),
+        cmocka_unit_test(a_journal_goes_on_after_a_write_that_failed),
+        cmocka_unit_test(of_several_gpus_only_the_one_that_hangs_is_named),
+        cmocka_unit_test(a_saved_report_without_a_verdict_gets_none_from_being_read),
+        cmocka_unit_test(wrong_tensor_results_mark_their_line_and_give_the_seed),
         cmocka_unit_test(a_journal_says_what_ran_when_the_machine_died),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

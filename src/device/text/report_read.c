@@ -70,7 +70,9 @@ static json_t *recorded_faults(const json_t *report)
     json_t *faults = json_array(), *finding, *device;
     size_t i, k;
     json_array_foreach (json_object_get(report, "findings"), i, finding) {
-        if (gv_severity_of(finding) == GV_SEVERITY_NOTE || json_array_size(faults) == MOST_FAULTS)
+        const bool counts =
+            gv_severity_of(finding) > GV_SEVERITY_NOTE || gv_action_of(finding) == GV_ACTION_RETEST;
+        if (!counts || json_array_size(faults) == MOST_FAULTS)
             continue;
         json_array_append(faults, finding);
         json_array_foreach (json_object_get(report, "devices"), k, device) {
@@ -81,7 +83,8 @@ static json_t *recorded_faults(const json_t *report)
         }
     }
     if (json_array_size(faults) > 0)
-        return json_pack("{sO? so}", "created", json_object_get(report, "created"), "findings",
+        return json_pack("{sO? sO* so}", "created", json_object_get(report, "created"),
+                         "inconclusive", json_object_get(report, "inconclusive"), "findings",
                          faults);
     json_decref(faults);
     return NULL;

@@ -42,7 +42,9 @@ static void merge(json_t *block, const json_t *group, const char *key, bool labe
         alike &= strcmp(gv_json_get_text(finding, key), first) == 0;
     for (i = 0; !alike && i < GV_MIN(json_array_size(group), MOST_VERSIONS_SHOWN); i++) {
         finding = json_array_get(group, i);
-        gv_text_add(&merged, i > 0 ? "\n" : "");
+        if (!*gv_json_get_text(finding, key))
+            continue;
+        gv_text_add(&merged, merged.length > 0 ? "\n" : "");
         if (labelled)
             gv_text_printf(&merged, "GPU %lld: ", (long long)device_of(finding));
         gv_text_add(&merged, gv_json_get_text(finding, key));

@@ -65,16 +65,21 @@ static void add_charts(gv_page *page, const json_t *samples)
 static void add_cooling(gv_page *page, const json_t *device)
 {
     const json_t *cooling = json_object_get(device, "cooling");
+    const double margin = gv_json_get_number(cooling, "margin_c");
     gv_text text = {0};
     if (isnan(gv_json_get_number(cooling, "temperature_c")))
         return;
-    gv_text_printf(&text, "%s C at %s of %s W",
-                   gv_json_format_number(cooling, "temperature_c").text,
-                   gv_json_format_number(device, "figures/burn_watts/measured").text,
-                   gv_json_format_number(device, "figures/burn_watts/expected").text);
-    if (!isnan(gv_json_get_number(cooling, "margin_c")))
-        gv_text_printf(&text, ", %.0f C from slowing down",
-                       gv_json_get_number(cooling, "margin_c"));
+    gv_text_printf(&text, "%s C", gv_json_format_number(cooling, "temperature_c").text);
+    if (!isnan(gv_json_get_number(cooling, "memory_temperature_c")))
+        gv_text_printf(&text, " (memory %.0f C)",
+                       gv_json_get_number(cooling, "memory_temperature_c"));
+    if (!isnan(gv_json_get_number(device, "figures/burn_watts/share")))
+        gv_text_printf(&text, " at %s of %s W",
+                       gv_json_format_number(device, "figures/burn_watts/measured").text,
+                       gv_json_format_number(device, "figures/burn_watts/expected").text);
+    if (!isnan(margin))
+        gv_text_printf(&text, ", %.0f C %s", fabs(margin),
+                       margin < 0 ? "past where it slows down" : "from slowing down");
     if (!isnan(gv_json_get_number(cooling, "degrees_per_watt")))
         gv_text_printf(&text, "; %.3f C a watt above idle",
                        gv_json_get_number(cooling, "degrees_per_watt"));
@@ -115,28 +120,35 @@ void gv_page_burn(gv_page *page, const json_t *device)
 
 void gv_page_burn_summary(gv_page *page, const json_t *report)
 {
-    static const char *const paths[] = {
-        "figures/burn_tflop_per_s/expected", "figures/burn_tflop_per_s/measured",
-        "figures/burn_watts/measured",       "cooling/temperature_c",
-        "cooling/memory_temperature_c",      "cooling/degrees_per_watt"};
+    static const struct {
+        const char *heading, *path;
+    } columns[] = {{"TFLOP/s\nat first", "figures/burn_tflop_per_s/expected"},
+                   {"TFLOP/s\nat last", "figures/burn_tflop_per_s/measured"},
+                   {"W", "figures/burn_watts/measured"},
+                   {"core\nC", "cooling/temperature_c"},
+                   {"memory\nC", "cooling/memory_temperature_c"},
+                   {"C a\nwatt", "cooling/degrees_per_watt"}};
     json_t *table = NULL;
+    size_t shown = 0;
     GV_JSON_EACH (device, json_object_get(report, "devices")) {
         const json_t *burn = gv_json_get(device, "measured/burn");
         if (!burn)
             continue;
         if (!table) {
-            gv_page_heading(page, "Burn-in%s",
-                            gv_json_get_bool(burn, "pulse") ? ", in pulses" : "");
-            table = gv_page_table(page, "lrrrrrrrr");
-            gv_page_cells(table, "GPU", "for", "TFLOP/s\nat first", "TFLOP/s\nat last", "W",
-                          "core\nC", "memory\nC", "C a\nwatt", "errors", NULL);
+            /* Pulses have no steady figures. */
+            const bool pulsed = gv_json_get_bool(burn, "pulse");
+            shown = pulsed ? 0 : GV_COUNT(columns);
+            gv_page_heading(page, "Burn-in%s", pulsed ? ", in pulses" : "");
+            table = gv_page_table(page, pulsed ? "lrr" : "lrrrrrrrr");
+            gv_page_cells(table, "GPU", "for", NULL);
+            for (size_t i = 0; i < shown; i++)
+                gv_page_cell(table, "%s", columns[i].heading);
+            gv_page_cell(table, "errors");
         }
         gv_page_cell(table, "%s", gv_json_format_number(device, "index").text);
         gv_page_cell(table, "%s", gv_json_format_seconds(burn, "seconds").text);
-        for (size_t i = 0; i < GV_COUNT(paths); i++)
-            gv_page_cell(table, "%s", cell(gv_json_get_number(device, paths[i])).text);
-        gv_page_cell(table, "%.0f",
-                     gv_burn_total(burn, "wrong_results") +
-                         gv_json_get_number(burn, "wrong_words"));
+        for (size_t i = 0; i < shown; i++)
+            gv_page_cell(table, "%s", cell(gv_json_get_number(device, columns[i].path)).text);
+        gv_page_cell(table, "%.0f", gv_burn_errors(device));
     }
 }

@@ -25,5 +25,5 @@ void gv_page_tensor_rates(gv_page *page, const json_t *device)
     }
     if (table)
         gv_page_paragraph(page, "This is the cores' ceiling on random data: a real matrix product "
-                                "gets less. The power limit sets the clock.");
+                                "gets less. At the power limit the clock falls.");
 }

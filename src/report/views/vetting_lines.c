@@ -3,6 +3,7 @@
 
 #include "base/findings.h"
 #include "base/units.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <string.h>
@@ -75,7 +76,7 @@ static void add_share(line *self, const char *name, const char *of_what)
 static bool describe_memory(line *self)
 {
     double tested = measurement(self, "memory", "tested_bytes");
-    double wrong = measurement(self, "memory", "wrong_words");
+    double wrong = gv_memory_errors(self->device);
     double rate = figure(self, "bandwidth_gb_per_s", "measured");
     if (tested > 0)
         gv_text_printf(&self->text, "%s checked, %.0f error%s%s", gv_format_bytes(tested).text,
@@ -151,6 +152,25 @@ static const json_t *worst_finding(const line *self, const char *topic)
     return NULL;
 }
 
+/* Results that are wrong or in doubt are a finding of "compute", whichever unit gave them. */
+static const json_t *finding_for(const line *self, const char *topic)
+{
+    static const char *const counts[][2] = {{"wrong_results", "compute-wrong"},
+                                            {"undecided_results", "compute-unconfirmed"},
+                                            {"unconfirmed_results", "compute-unconfirmed"}};
+    const json_t *own = worst_finding(self, topic);
+    for (size_t i = 0; i < GV_COUNT(counts) && strcmp(topic, "tensor") == 0; i++) {
+        const json_t *finding = worst_finding(self, counts[i][1]), *score;
+        const char *format;
+        json_object_foreach (json_object_get(self->measured, topic), format, score) {
+            if (finding && gv_json_get_number(score, counts[i][0]) > 0 &&
+                gv_severity_of(finding) >= gv_severity_of(own))
+                return finding;
+        }
+    }
+    return own;
+}
+
 static const char *why_untested(const line *self)
 {
     if (gv_json_get_bool(self->measured, "too_old"))
@@ -205,7 +225,7 @@ void gv_page_vetting_lines(gv_page *page, const json_t *report, const json_t *fi
                  .findings = gv_findings_about(
                      findings_by_device, gv_json_get_integer(device, "index", (int64_t)index))};
     for (size_t i = 0; i < GV_COUNT(topics); i++) {
-        const json_t *finding = worst_finding(&self, topics[i].name);
+        const json_t *finding = finding_for(&self, topics[i].name);
         /* The other lines say why nothing was measured, and older reports have no such record. */
         if (topics[i].describe == describe_tensor && !json_object_get(self.measured, "tensor"))
             continue;

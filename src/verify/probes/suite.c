@@ -90,9 +90,11 @@ static gv_status open_and_measure(subject *self)
     return GV_OK;
 }
 
-static void *measure(void *self)
+static void *measure(void *context)
 {
+    subject *self = context;
     record_outcome(self, open_and_measure(self));
+    gv_probe_announce(&self->probe, GV_SUITE_WAITING);
     return NULL;
 }
 
@@ -101,6 +103,7 @@ static void *burn(void *context)
     subject *self = context;
     if (!self->failed)
         record_outcome(self, run_stage(self, &burn_stage));
+    gv_probe_announce(&self->probe, GV_SUITE_WAITING);
     return NULL;
 }
 
@@ -126,12 +129,13 @@ static void all_together(gv_status (*run)(gv_probe *const *probes, size_t count)
     gv_probe *working[GV_MAX_DEVICES] = {0};
     size_t working_count = 0;
     for (size_t i = 0; i < count; i++) {
+        if (!subjects[i].failed)
+            begin(&subjects[i], "copying over the links");
         if (!subjects[i].failed || subjects[i].probe.traffic)
             working[working_count++] = &subjects[i].probe;
     }
     gv_status status = run(working, working_count);
     for (subject *each = subjects; each < subjects + count; each++) {
-        each->activity = "copying over the links";
         if (!each->failed)
             record_outcome(each, status);
     }
@@ -149,9 +153,10 @@ static void *close_subject(void *context)
     return NULL;
 }
 
-static gv_status report_ends(const subject *subjects, size_t count)
+static gv_status report_ends(subject *subjects, size_t count)
 {
-    for (const subject *each = subjects; each < subjects + count; each++) {
+    for (subject *each = subjects; each < subjects + count; each++) {
+        begin(each, "reading the error counters");
         GV_TRY(gv_probe_report_counters(&each->probe));
         if (!each->failed)
             GV_TRY(gv_probe_report(&each->probe, "complete", json_true()));

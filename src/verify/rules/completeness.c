@@ -40,8 +40,8 @@ static void report_last_activity(gv_gpu_assessment *gpu)
     if (json_object_get(burn, "pulse_period_seconds"))
         gv_finding_evidence(finding, "in pulses with a period of %s",
                             gv_json_format_seconds(burn, "pulse_period_seconds").text);
-    gv_finding_fix(finding, "# unless gpuvet still runs or was killed, the machine went down "
-                            "here:\n# check its power supplies, their cables and its event log");
+    gv_finding_fix(finding, "# unless gpuvet still runs, was killed or could not write here,\n"
+                            "# the machine went down: check its power supplies and its event log");
 }
 
 /* Only a run that went through every probe is ok. */

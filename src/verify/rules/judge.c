@@ -83,6 +83,7 @@ gv_status gv_judge(const gv_judging *judging, json_t *report)
     gv_system system;
     const size_t listed = json_array_size(json_object_get(report, "devices"));
     resolved.recorded = gv_json_get(report, "source/recorded");
+    resolved.seed = gv_json_get_integer(report, "seed", -1);
     resolved.present_count =
         (size_t)gv_json_get_integer(report, "source/device_count", (int64_t)listed);
     if (judging->expected_name)

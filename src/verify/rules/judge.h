@@ -13,6 +13,7 @@ typedef struct gv_judging {
     const json_t
         *recorded;        /* gv_judge sets it from the report's "source": see device/inventory.h */
     size_t present_count; /* likewise: a report of one GPU or an excerpt holds fewer */
+    int64_t seed;         /* likewise; -1 if the report has none */
 
     /* What only a live machine can tell. Each array may be NULL. */
     bool live;

@@ -37,6 +37,9 @@ static void carry_verdicts(gv_gpu_assessment *gpu, const json_t *saved)
         gv_assessment_set_health(gpu, GV_HEALTH_FAULTY);
     if (strcmp(health, "degraded") == 0)
         gv_assessment_set_health(gpu, GV_HEALTH_DEGRADED);
+    if (gv_json_get_bool(gpu->judging->recorded, "inconclusive") &&
+        gv_action_of(saved) == GV_ACTION_RETEST)
+        gv_assessment_leave_open(gpu);
     if (strcmp(gv_json_get_text(saved, "identity"), "mismatch") == 0)
         gpu->identity = GV_IDENTITY_MISMATCH;
 }

@@ -63,6 +63,9 @@ static void judge_wrong(gv_gpu_assessment *gpu, const char *unit, const json_t *
         gv_finding_fix(
             finding,
             "# undo any overclock or undervolt and run again;\n# if it stays, return the card");
+        if (gpu->judging->seed >= 0)
+            gv_finding_fix(finding, "gpuvet verify --seed %lld   # the same inputs",
+                           (long long)gpu->judging->seed);
     }
     for (size_t i = 0; i < GV_MIN(count, FAULTS_SHOWN); i++) {
         const json_t *fault = json_array_get(json_object_get(score, "faults"), i);
