@@ -60,19 +60,15 @@ double gv_burn_total(const json_t *burn, const char *key)
     return total;
 }
 
-static double count_at(const json_t *device, const char *path)
-{
-    return fmax(gv_json_get_number(device, path), 0);
-}
-
 double gv_memory_errors(const json_t *device)
 {
     const double new_uncorrected =
         gv_json_get_number(device, "measured/after/sensors/ecc_uncorrected") -
         gv_json_get_number(device, "ecc_uncorrected");
-    return fmax(new_uncorrected, 0) + count_at(device, "measured/memory/wrong_words") +
-           count_at(device, "measured/burn/wrong_words") +
-           count_at(device, "measured/traffic_buffer/wrong_words");
+    return fmax(new_uncorrected, 0) +
+           (double)gv_json_get_integer(device, "measured/memory/wrong_words", 0) +
+           (double)gv_json_get_integer(device, "measured/burn/wrong_words", 0) +
+           (double)gv_json_get_integer(device, "measured/traffic_buffer/wrong_words", 0);
 }
 
 double gv_burn_errors(const json_t *device)

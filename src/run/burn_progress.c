@@ -42,7 +42,7 @@ static void describe(const json_t *devices, double done, gv_text *text)
     }
     GV_JSON_EACH (device, devices)
         errors += gv_burn_errors(device) +
-                  fmax(gv_json_get_number(device, "measured/traffic/wrong_words"), 0);
+                  (double)gv_json_get_integer(device, "measured/traffic/wrong_words", 0);
     gv_text_printf(text, "%.0f error%s", errors, gv_plural(errors));
 }
 

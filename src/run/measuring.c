@@ -112,16 +112,12 @@ static void follow_activity(gv_worker *worker, const json_t *devices, const json
                                        .text);
 }
 
-static bool is_unfinished(const json_t *device)
-{
-    return !gv_json_get(device, "measured/complete") && !gv_json_get(device, "measured/failure");
-}
-
 static void record_failure(json_t *devices)
 {
     GV_JSON_EACH (device, devices) {
         json_t *measured = json_object_get(device, "measured");
-        if (!is_unfinished(device) || is_waiting(device))
+        if (json_object_get(measured, "complete") || json_object_get(measured, "failure") ||
+            is_waiting(device))
             continue;
         json_t *failure = gv_json_child_object(measured, "failure");
         gv_json_set_text(failure, "reason", gv_last_error());

@@ -152,21 +152,31 @@ static const json_t *worst_finding(const line *self, const char *topic)
     return NULL;
 }
 
-/* Results that are wrong or in doubt are a finding of "compute", whichever unit gave them. */
-static const json_t *finding_for(const line *self, const char *topic)
+static bool any_format_has(const line *self, const char *count)
 {
-    static const char *const counts[][2] = {{"wrong_results", "compute-wrong"},
-                                            {"undecided_results", "compute-unconfirmed"},
-                                            {"unconfirmed_results", "compute-unconfirmed"}};
-    const json_t *own = worst_finding(self, topic);
-    for (size_t i = 0; i < GV_COUNT(counts) && strcmp(topic, "tensor") == 0; i++) {
-        const json_t *finding = worst_finding(self, counts[i][1]), *score;
-        const char *format;
-        json_object_foreach (json_object_get(self->measured, topic), format, score) {
-            if (finding && gv_json_get_number(score, counts[i][0]) > 0 &&
-                gv_severity_of(finding) >= gv_severity_of(own))
-                return finding;
-        }
+    const char *format;
+    const json_t *score;
+    json_object_foreach (json_object_get(self->measured, "tensor"), format, score) {
+        if (gv_json_get_number(score, count) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Results that are wrong or in doubt are a finding of "compute", whichever unit gave them. */
+static const json_t *worst_of_tensor_cores(const line *self)
+{
+    static const struct {
+        const char *count, *id;
+    } results[] = {{"wrong_results", "compute-wrong"},
+                   {"undecided_results", "compute-unconfirmed"},
+                   {"unconfirmed_results", "compute-unconfirmed"}};
+    const json_t *own = worst_finding(self, "tensor");
+    for (size_t i = 0; i < GV_COUNT(results); i++) {
+        const json_t *finding = worst_finding(self, results[i].id);
+        if (finding && any_format_has(self, results[i].count) &&
+            gv_severity_of(finding) >= gv_severity_of(own))
+            return finding;
     }
     return own;
 }
@@ -225,9 +235,11 @@ void gv_page_vetting_lines(gv_page *page, const json_t *report, const json_t *fi
                  .findings = gv_findings_about(
                      findings_by_device, gv_json_get_integer(device, "index", (int64_t)index))};
     for (size_t i = 0; i < GV_COUNT(topics); i++) {
-        const json_t *finding = finding_for(&self, topics[i].name);
+        const bool is_tensor = topics[i].describe == describe_tensor;
+        const json_t *finding =
+            is_tensor ? worst_of_tensor_cores(&self) : worst_finding(&self, topics[i].name);
         /* The other lines say why nothing was measured, and older reports have no such record. */
-        if (topics[i].describe == describe_tensor && !json_object_get(self.measured, "tensor"))
+        if (is_tensor && !json_object_get(self.measured, "tensor"))
             continue;
         gv_text_clear(&self.text);
         gv_mark mark = topics[i].describe(&self) ? GV_MARK_OK : GV_MARK_SKIP;

@@ -6,37 +6,42 @@
 
 static const double noteworthy_coverage = 0.5;
 
-static const struct {
+typedef struct source {
     const char *probe, *when;
-} sources[] = {{"memory", "in the memory test"},
-               {"burn", "during the burn-in"},
-               {"traffic_buffer", "at the end of the burn-in"},
-               {"bandwidth", "after a copy"}};
+} source;
+
+/* The first probe that read wrong data, or NULL. */
+static const source *first_with_damage(const gv_gpu_assessment *gpu)
+{
+    static const source sources[] = {{"memory", "in the memory test"},
+                                     {"burn", "during the burn-in"},
+                                     {"traffic_buffer", "at the end of the burn-in"},
+                                     {"bandwidth", "after a copy"}};
+    for (size_t i = 0; i < GV_COUNT(sources); i++) {
+        if (gv_assessment_number(gpu, sources[i].probe, "wrong_words") > 0)
+            return &sources[i];
+    }
+    return NULL;
+}
 
 bool gv_has_bad_memory(const gv_gpu_assessment *gpu)
 {
-    for (size_t i = 0; i < GV_COUNT(sources); i++) {
-        if (gv_assessment_number(gpu, sources[i].probe, "wrong_words") > 0)
-            return true;
-    }
-    return false;
+    return first_with_damage(gpu) != NULL;
 }
 
 static void judge_data(gv_gpu_assessment *gpu)
 {
-    for (size_t i = 0; i < GV_COUNT(sources); i++) {
-        double wrong = gv_assessment_number(gpu, sources[i].probe, "wrong_words");
-        if (!(wrong > 0))
-            continue;
-        bool wraps = gv_assessment_number(gpu, sources[i].probe, "aliased_bytes") > 0;
-        gv_finding *finding = gv_assessment_faulty(
-            gpu, wraps ? "memory-wraps" : "memory-errors", "%s: %.0f wrong word%s %s",
-            wraps ? "different addresses share the same memory" : "its memory corrupts data", wrong,
-            gv_plural((double)wrong), sources[i].when);
-        gv_finding_damage(finding, gv_assessment_measured(gpu, sources[i].probe));
-        gv_finding_fix(finding, "# undo any overclock and run again; if it stays, return the card");
+    const source *bad = first_with_damage(gpu);
+    if (!bad)
         return;
-    }
+    const double wrong = gv_assessment_number(gpu, bad->probe, "wrong_words");
+    const bool wraps = gv_assessment_number(gpu, bad->probe, "aliased_bytes") > 0;
+    gv_finding *finding = gv_assessment_faulty(
+        gpu, wraps ? "memory-wraps" : "memory-errors", "%s: %.0f wrong word%s %s",
+        wraps ? "different addresses share the same memory" : "its memory corrupts data", wrong,
+        gv_plural(wrong), bad->when);
+    gv_finding_damage(finding, gv_assessment_measured(gpu, bad->probe));
+    gv_finding_fix(finding, "# undo any overclock and run again; if it stays, return the card");
 }
 
 static void judge_coverage(gv_gpu_assessment *gpu)
