@@ -150,11 +150,12 @@ static const char *object_to_refusal(const scenario *what, const char *site, con
         if (says(faulty, accusations[i]) && !says(clean, accusations[i]))
             return "a sound card is accused";
     }
-    /* A kernel that runs past its buffer shows as a wait that fails, and gets a warning. */
-    if (gv_string_starts_with(site, "cuCtxSynchronize") && says(faulty, "odd-size-failed"))
-        return NULL;
     if (faulty->exit_code == clean->exit_code) {
-        if (!(what->traits & NEEDS_NO_GPU) && clean->exit_code == 0 && !can_do_without(site))
+        /* A kernel that runs past its buffer shows as a wait that fails, and gets a warning. */
+        const bool warns =
+            gv_string_starts_with(site, "cuCtxSynchronize") && says(faulty, "odd-size-failed");
+        if (!(what->traits & NEEDS_NO_GPU) && clean->exit_code == 0 && !can_do_without(site) &&
+            !warns)
             return "a false pass";
         bool must_match = (what->traits & SAME_EACH_TIME) && !(what->traits & JUDGES_DRIVER);
         return must_match && !gives_the_same(clean, faulty) ? "the result changed" : NULL;

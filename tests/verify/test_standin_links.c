@@ -43,8 +43,9 @@ TEST(each_machine_gets_its_verdict_and_action)
 
 TEST(a_buffer_that_fails_when_hot_is_not_blamed_on_the_sender)
 {
-    const program_result *run = run_program("STANDIN_DEVICES=tiny,tiny:stuck_byte=100000:fault_"
-                                            "after=0.4 gpuvet verify --json --burn 2");
+    const program_result *run =
+        run_program("STANDIN_DEVICES=tiny,tiny:stuck_byte=100000:fault_after=0.4 "
+                    "gpuvet verify --json --burn 2");
     assert_string_equal(link_accusations(run->json), "");
     assert_string_equal(verdict_at(run->json, "health"), "ok");
     assert_string_equal(gv_json_get_text(json_at(run->json, "devices/1"), "health"), "faulty");
