@@ -1,7 +1,7 @@
 """The peer of gpuvet's tensor load: a cuBLAS bf16 loop on random data, through PyTorch.
 
 load_peer.py tensor           holds the loop for 20 s
-load_peer.py burn GPUVET      holds gpuvet's burn-in and then the loop for 60 s each
+load_peer.py burn GPUVET      holds gpuvet's burn-in and the loop twice each, for 60 s at a time
 """
 
 import json
@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pynvml
 import torch
@@ -22,6 +23,14 @@ BURN_SECONDS = float(os.environ.get("GPUVET_BENCH_BURN", "60"))
 
 pynvml.nvmlInit()
 gpu = pynvml.nvmlDeviceGetHandleByIndex(0)
+
+
+class Outcome(NamedTuple):
+    starting_c: float
+    watts: float
+    core_c: float
+    memory_c: float
+    tflops: float
 
 
 def read_sensors() -> tuple[float, int, int]:
@@ -53,7 +62,7 @@ def hold_burn_in(seconds: float) -> float:
     return statistics.median(rates) / 1e12
 
 
-def watch(name: str, hold: Callable[[float], float]) -> None:
+def watch(hold: Callable[[float], float]) -> Outcome:
     readings, done = [read_sensors()], threading.Event()
 
     def keep_reading() -> None:
@@ -66,12 +75,16 @@ def watch(name: str, hold: Callable[[float], float]) -> None:
     done.set()
     watcher.join()
     watts = statistics.median(reading[0] for reading in readings)
-    limit = pynvml.nvmlDeviceGetEnforcedPowerLimit(gpu) / 1e3
     loaded = [reading for reading in readings if reading[0] > 0.9 * watts]
     core, memory = (statistics.mean(each[i] for each in loaded[-24:]) for i in (1, 2))
+    return Outcome(readings[0][1], watts, core, memory, rate)
+
+
+def print_row(name: str, row: Outcome) -> None:
+    limit = pynvml.nvmlDeviceGetEnforcedPowerLimit(gpu) / 1e3
     print(
-        f"| {name} | {readings[0][1]} | {watts:.0f} | {watts / limit:.1%} | {core:.1f} | "
-        f"{memory:.1f} | {rate:.0f} |",
+        f"| {name} | {row.starting_c:g} | {row.watts:.0f} | {row.watts / limit:.1%} | "
+        f"{row.core_c:.1f} | {row.memory_c:.1f} | {row.tflops:.0f} |",
         flush=True,
     )
 
@@ -82,18 +95,29 @@ def cool_down(to: int) -> None:
         time.sleep(0.25)
 
 
-if sys.argv[1] == "tensor":
-    print(f"| bf16, a cuBLAS loop | 20 | {hold_cublas(20):.0f} | | |")
-else:
+def compare_loads() -> None:
+    loads = {"gpuvet verify --burn": hold_burn_in, "a cuBLAS loop": hold_cublas}
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in loads}
     print(
         f"\nLoads of {BURN_SECONDS:.0f} s: median power,"
         " and mean temperatures of the last 6 s of load\n"
     )
     print("| load | starting C | W | of the limit | core C | memory C | TFLOP/s |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
-    # A few seconds of load first, since the last degrees down to idle take minutes.
-    start_c = read_sensors()[1] + 4
-    hold_cublas(3)
-    for name, hold in ("gpuvet verify --burn", hold_burn_in), ("a cuBLAS loop", hold_cublas):
+    # Otherwise the first load alone would find the cooler and the server's air cold.
+    hold_cublas(BURN_SECONDS / 2)
+    time.sleep(BURN_SECONDS / 4)
+    start_c = read_sensors()[1]
+    # There and back, so that a steady drift of the air counts equally for both.
+    for name in [*loads, *reversed(loads)]:
         cool_down(start_c)
-        watch(name, hold)
+        outcomes[name].append(watch(loads[name]))
+        print_row(name, outcomes[name][-1])
+    for name, rows in outcomes.items():
+        print_row(f"{name}, mean", Outcome(*map(statistics.mean, zip(*rows, strict=True))))
+
+
+if sys.argv[1] == "tensor":
+    print(f"| bf16, a cuBLAS loop | 20 | {hold_cublas(20):.0f} | | |")
+else:
+    compare_loads()
