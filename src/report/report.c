@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include "verify/rules/judge.h"
+
 #include <math.h>
 #include <string.h>
 #include <time.h>
@@ -58,17 +60,6 @@ double gv_burn_total(const json_t *burn, const char *key)
             total += (double)gv_json_get_integer(score, key, 0);
     }
     return total;
-}
-
-double gv_memory_errors(const json_t *device)
-{
-    const double new_uncorrected =
-        gv_json_get_number(device, "measured/after/sensors/ecc_uncorrected") -
-        gv_json_get_number(device, "ecc_uncorrected");
-    return fmax(new_uncorrected, 0) +
-           (double)gv_json_get_integer(device, "measured/memory/wrong_words", 0) +
-           (double)gv_json_get_integer(device, "measured/burn/wrong_words", 0) +
-           (double)gv_json_get_integer(device, "measured/traffic_buffer/wrong_words", 0);
 }
 
 double gv_burn_errors(const json_t *device)

@@ -20,10 +20,7 @@ bool gv_report_is_inconclusive(const json_t *report);
 /* A count of a device's measured["burn"], such as "wrong_results", with its units' added. */
 double gv_burn_total(const json_t *burn, const char *key);
 
-/* The wrong words and new uncorrectable ECC errors in a device's memory, over the whole test. */
-double gv_memory_errors(const json_t *device);
-
-/* Those, and the burn-in's wrong results. A wrong copy may be another GPU's doing. */
+/* Its memory's errors and its burn-in's wrong results. A wrong copy may be another GPU's doing. */
 double gv_burn_errors(const json_t *device);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "base/findings.h"
 #include "base/units.h"
-#include "report/report.h"
+#include "verify/rules/judge.h"
 
 #include <math.h>
 #include <string.h>

@@ -43,4 +43,7 @@ gv_status gv_judge(const gv_judging *judging, json_t *report);
  * GPU only if a second measurement, filed as its measured["again"], shows it too. */
 gv_status gv_judge_laggards(const gv_judging *judging, const json_t *devices, json_t *laggards);
 
+/* The wrong words and new uncorrectable ECC errors in a device's memory, over the whole test. */
+double gv_memory_errors(const json_t *device);
+
 #endif

@@ -10,13 +10,14 @@ typedef struct source {
     const char *probe, *when;
 } source;
 
+static const source sources[] = {{"memory", "in the memory test"},
+                                 {"burn", "during the burn-in"},
+                                 {"traffic_buffer", "at the end of the burn-in"},
+                                 {"bandwidth", "after a copy"}};
+
 /* The first probe that read wrong data, or NULL. */
 static const source *first_with_damage(const gv_gpu_assessment *gpu)
 {
-    static const source sources[] = {{"memory", "in the memory test"},
-                                     {"burn", "during the burn-in"},
-                                     {"traffic_buffer", "at the end of the burn-in"},
-                                     {"bandwidth", "after a copy"}};
     for (size_t i = 0; i < GV_COUNT(sources); i++) {
         if (gv_assessment_number(gpu, sources[i].probe, "wrong_words") > 0)
             return &sources[i];
@@ -27,6 +28,23 @@ static const source *first_with_damage(const gv_gpu_assessment *gpu)
 bool gv_has_bad_memory(const gv_gpu_assessment *gpu)
 {
     return first_with_damage(gpu) != NULL;
+}
+
+static double rise_of(const json_t *device, const char *counter)
+{
+    return gv_json_get_number(gv_json_get(device, "measured/after/sensors"), counter) -
+           gv_json_get_number(device, counter);
+}
+
+double gv_memory_errors(const json_t *device)
+{
+    const json_t *measured = json_object_get(device, "measured");
+    double errors =
+        fmax(fmax(rise_of(device, "ecc_uncorrected"), rise_of(device, "sram_uncorrected")), 0);
+    for (size_t i = 0; i < GV_COUNT(sources); i++)
+        errors +=
+            fmax(gv_json_get_number(json_object_get(measured, sources[i].probe), "wrong_words"), 0);
+    return errors;
 }
 
 static void judge_data(gv_gpu_assessment *gpu)
