@@ -229,6 +229,15 @@ TEST(wrong_tensor_results_mark_their_line_and_give_the_seed)
     assert_contains(run->out, "gpuvet verify --seed 7 ");
 }
 
+TEST(a_finding_accounts_for_every_error_on_the_memory_line)
+{
+    const program_result *run =
+        run_program("STANDIN_DEVICES=" SMALL ":stuck_byte=600000 gpuvet verify --seed 7");
+    assert_contains(run->out, "checked, 5 errors");
+    assert_contains(run->out, "4 wrong words in the memory test");
+    assert_contains(run->out, "1 more after a copy");
+}
+
 TEST(a_journal_says_what_ran_when_the_machine_died)
 {
     assert_exit(burn_until("later_none=0", "--pulse", "kill -KILL $$"), 128 + 9);
@@ -257,6 +266,7 @@ int main(void)
         cmocka_unit_test(of_several_gpus_only_the_one_that_hangs_is_named),
         cmocka_unit_test(a_saved_report_without_a_verdict_gets_none_from_being_read),
         cmocka_unit_test(wrong_tensor_results_mark_their_line_and_give_the_seed),
+        cmocka_unit_test(a_finding_accounts_for_every_error_on_the_memory_line),
         cmocka_unit_test(a_journal_says_what_ran_when_the_machine_died),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,6 +59,11 @@ static void judge_data(gv_gpu_assessment *gpu)
         wraps ? "different addresses share the same memory" : "its memory corrupts data", wrong,
         gv_plural(wrong), bad->when);
     gv_finding_damage(finding, gv_assessment_measured(gpu, bad->probe));
+    for (const source *other = bad + 1; other < sources + GV_COUNT(sources); other++) {
+        const double more = gv_assessment_number(gpu, other->probe, "wrong_words");
+        if (more > 0)
+            gv_finding_evidence(finding, "%.0f more %s", more, other->when);
+    }
     gv_finding_fix(finding, "# undo any overclock and run again; if it stays, return the card");
 }
 
