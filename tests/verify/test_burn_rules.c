@@ -163,6 +163,21 @@ TEST(a_burn_in_is_judged_by_how_hot_it_ends)
     assert_string_equal(findings_of(ending_with("'memory_temperature_c': 60")), "note burn-light");
 }
 
+TEST(a_counter_that_no_gpu_can_have_accuses_none)
+{
+    static const struct {
+        const char *before, *after, *severity;
+    } cases[] = {{"0", "2", "error"}, {"0", "1.8e19", ""}, {"-1", "0", ""}};
+    for (size_t i = 0; i < GV_COUNT(cases); i++) {
+        const json_t *report =
+            judged((gv_judging){0},
+                   "{" H100 ", 'ecc_uncorrected': %s, 'measured': "
+                   "{'complete': true, 'after': {'sensors': {'ecc_uncorrected': %s}}}}",
+                   cases[i].before, cases[i].after);
+        assert_string_equal(severity_of(report, "memory-ecc"), cases[i].severity);
+    }
+}
+
 TEST(a_low_clock_at_the_power_limit_is_healthy_even_between_two_flags)
 {
     for (int watts = 620; watts <= 640; watts += 20) {
@@ -234,6 +249,7 @@ int main(void)
         cmocka_unit_test(slow_tensor_cores_warn_and_are_never_a_mismatch),
         cmocka_unit_test(each_limit_of_a_burn_in_has_two_sides),
         cmocka_unit_test(a_burn_in_is_judged_by_how_hot_it_ends),
+        cmocka_unit_test(a_counter_that_no_gpu_can_have_accuses_none),
         cmocka_unit_test(a_low_clock_at_the_power_limit_is_healthy_even_between_two_flags),
         cmocka_unit_test(exact_fp8_inputs_keep_every_partial_sum_under_2_to_the_11),
         cmocka_unit_test(halves_round_to_the_nearest_and_ties_to_even),

@@ -6,10 +6,19 @@
 /* A sound link replays a packet now and then, but not this often within one test. */
 static const double noteworthy_link_errors = 100;
 
-/* How far a counter rose while the probes ran. */
-static double rise(const gv_gpu_assessment *gpu, gv_property_id id)
+/* How far a counter rose while the probes ran; NaN if a reading is missing or impossible. */
+static double rise(const json_t *device, gv_property_id id)
 {
-    return gv_assessment_latest(gpu, id) - gv_assessment_claim(gpu, id);
+    const char *key = gv_properties[id].key;
+    const double before = gv_json_get_number(device, key);
+    const double after = gv_json_get_number(gv_json_get(device, "measured/after/sensors"), key);
+    return gv_property_allows(id, before) && gv_property_allows(id, after) ? after - before : NAN;
+}
+
+double gv_new_uncorrected_errors(const json_t *device)
+{
+    return fmax(fmax(rise(device, GV_PROP_ECC_UNCORRECTED), rise(device, GV_PROP_SRAM_UNCORRECTED)),
+                0);
 }
 
 static void judge_ecc(gv_gpu_assessment *gpu)
@@ -17,9 +26,8 @@ static void judge_ecc(gv_gpu_assessment *gpu)
     const double uncorrected = gv_assessment_claim(gpu, GV_PROP_ECC_UNCORRECTED);
     const double corrected = gv_assessment_claim(gpu, GV_PROP_ECC_CORRECTED);
     const double lifetime = gv_assessment_claim(gpu, GV_PROP_ECC_UNCORRECTED_LIFETIME);
-    const double new_uncorrected =
-        fmax(rise(gpu, GV_PROP_ECC_UNCORRECTED), rise(gpu, GV_PROP_SRAM_UNCORRECTED));
-    const double new_corrected = rise(gpu, GV_PROP_ECC_CORRECTED);
+    const double new_uncorrected = gv_new_uncorrected_errors(gpu->entry);
+    const double new_corrected = rise(gpu->entry, GV_PROP_ECC_CORRECTED);
     gv_finding *finding = NULL;
     if (new_uncorrected > 0)
         finding = gv_assessment_faulty(gpu, "memory-ecc",
@@ -47,18 +55,18 @@ static void judge_ecc(gv_gpu_assessment *gpu)
 
 static void judge_links(gv_gpu_assessment *gpu)
 {
-    double nvlink_errors =
-        fmax(fmax(rise(gpu, GV_PROP_NVLINK_CRC_ERRORS), rise(gpu, GV_PROP_NVLINK_REPLAYS)),
-             rise(gpu, GV_PROP_NVLINK_RECEIVE_ERRORS));
-    if (nvlink_errors > noteworthy_link_errors || rise(gpu, GV_PROP_NVLINK_RECOVERIES) > 0)
+    double nvlink_errors = fmax(
+        fmax(rise(gpu->entry, GV_PROP_NVLINK_CRC_ERRORS), rise(gpu->entry, GV_PROP_NVLINK_REPLAYS)),
+        rise(gpu->entry, GV_PROP_NVLINK_RECEIVE_ERRORS));
+    if (nvlink_errors > noteworthy_link_errors || rise(gpu->entry, GV_PROP_NVLINK_RECOVERIES) > 0)
         gv_finding_fix(gv_assessment_degraded(gpu, "link-nvlink-errors",
                                               "its NVLinks had errors during the test"),
                        "nvidia-smi nvlink -e -i %s", gv_assessment_selector(gpu).text);
-    if (rise(gpu, GV_PROP_PCIE_REPLAYS) > noteworthy_link_errors)
+    if (rise(gpu->entry, GV_PROP_PCIE_REPLAYS) > noteworthy_link_errors)
         gv_finding_fix(
             gv_assessment_degraded(gpu, "link-replays",
                                    "its PCIe link sent %.0f packets again during the test",
-                                   rise(gpu, GV_PROP_PCIE_REPLAYS)),
+                                   rise(gpu->entry, GV_PROP_PCIE_REPLAYS)),
             "# reseat it, and take out any riser");
 }
 

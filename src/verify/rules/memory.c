@@ -30,17 +30,10 @@ bool gv_has_bad_memory(const gv_gpu_assessment *gpu)
     return first_with_damage(gpu) != NULL;
 }
 
-static double rise_of(const json_t *device, const char *counter)
-{
-    return gv_json_get_number(gv_json_get(device, "measured/after/sensors"), counter) -
-           gv_json_get_number(device, counter);
-}
-
 double gv_memory_errors(const json_t *device)
 {
     const json_t *measured = json_object_get(device, "measured");
-    double errors =
-        fmax(fmax(rise_of(device, "ecc_uncorrected"), rise_of(device, "sram_uncorrected")), 0);
+    double errors = gv_new_uncorrected_errors(device);
     for (size_t i = 0; i < GV_COUNT(sources); i++)
         errors +=
             fmax(gv_json_get_number(json_object_get(measured, sources[i].probe), "wrong_words"), 0);

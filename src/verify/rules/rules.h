@@ -36,6 +36,9 @@ void gv_judge_temperatures(gv_gpu_assessment *gpu, double core, double margin, d
 /* Whether its memory was seen to hold wrong data, which then spoils every copy through it. */
 bool gv_has_bad_memory(const gv_gpu_assessment *gpu);
 
+/* That a device of a report had during the test; 0 if unknown. */
+double gv_new_uncorrected_errors(const json_t *device);
+
 /* The gravest of the driver's reasons for a low clock, as in "it is too hot"; or NULL. */
 const char *gv_clock_limit_cause(int64_t reasons);
 
